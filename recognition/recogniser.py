@@ -1,7 +1,7 @@
 """The models of one process. Each loads when it is first needed, so a transcript never waits for Whisper."""
 
 import os
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,6 +25,14 @@ def understanding_weights() -> Path:
     return path
 
 
+@lru_cache(2)
+def _interpreter_in(folder: Path) -> "Interpreter":
+    from recognition.interpreter import Interpreter
+    from recognition.understanding.model import SHIPPED
+
+    return Interpreter.load(folder / SHIPPED.name)
+
+
 class Recogniser:
     @cached_property
     def transcriber(self) -> "Transcriber":
@@ -37,6 +45,10 @@ class Recogniser:
         from recognition.interpreter import Interpreter
 
         return Interpreter.load(understanding_weights())
+
+    def interpreter_in(self, folder: Path) -> "Interpreter":
+        """Another model than the default, from the folder that training wrote."""
+        return _interpreter_in(folder)
 
     def load(self) -> None:
         """Fetches and loads everything now, for a server that must not keep its first case waiting."""

@@ -5,12 +5,12 @@ import io
 import re
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
 from statistics import median
 
 from cdss.protocol.events import LONGEST_CASE_S, LONGEST_UTTERANCE_CHARACTERS, MOST_UTTERANCES
 from cdss.protocol.facts import Utterance
 from recognition.errors import UnreadableFileError
+from recognition.files import Openable
 
 SUFFIXES = (".csv", ".tsv", ".txt")
 LARGEST_MB = 20
@@ -56,18 +56,18 @@ def make_utterance(start: float, end: float | None, text: str) -> Utterance:
     return Utterance(start=start, end=end, text=text)
 
 
-def is_transcript(path: Path, name: str) -> bool:
+def is_transcript(path: Openable, name: str) -> bool:
     """By its name, or else by its header, since an upload's name may say nothing."""
     if name.lower().endswith(SUFFIXES):
         return True
     return _find_header(_bytes(path, 8192).decode("utf-8-sig", "replace")) is not None
 
 
-def read_transcript(path: Path) -> list[Utterance]:
+def read_transcript(path: Openable) -> list[Utterance]:
     return [row.utterance for row in read_table(path)]
 
 
-def read_table(path: Path) -> list[TableRow]:
+def read_table(path: Openable) -> list[TableRow]:
     """The rows of speech, in the order of their starts."""
     text = _text(path)
     header = _find_header(text)
@@ -98,7 +98,7 @@ def read_table(path: Path) -> list[TableRow]:
     return sorted(table, key=lambda row: row.utterance.start)
 
 
-def _bytes(path: Path, most: int) -> bytes:
+def _bytes(path: Openable, most: int) -> bytes:
     try:
         with path.open("rb") as file:
             return file.read(most)
@@ -106,7 +106,7 @@ def _bytes(path: Path, most: int) -> bytes:
         raise UnreadableFileError(f"the file cannot be read: {error.strerror}") from error
 
 
-def _text(path: Path) -> str:
+def _text(path: Openable) -> str:
     content = _bytes(path, LARGEST_MB * 2**20 + 1)
     if len(content) > LARGEST_MB * 2**20:
         raise UnreadableFileError(f"the transcript is larger than the limit of {LARGEST_MB} MB")

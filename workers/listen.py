@@ -63,7 +63,9 @@ def _stop_if_forgotten(case: Case, stream: Recording) -> None:
     """Judged every ten seconds, by the sound that has been recognised, so that a backlog is not taken for silence."""
     heard_until = stream.start_s + stream.recognised_s
     spoken = case.spoken_until()
-    tapped = case.events.exclude(kind="heard").aggregate(time=Max("time", default=0))["time"]
+    tapped = case.events.exclude(kind__in=["heard", "monitor", "watched"]).aggregate(time=Max("time", default=0))[
+        "time"
+    ]
     if not stream.closed and heard_until - max(spoken, tapped, stream.start_s) >= STOP_AFTER_SILENCE_S:
         at = case.started_at + timedelta(seconds=heard_until)
         enter(case.pk, f"silence-{stream.pk}-{case.last_seq}", at, Pause(paused=True, after_silence=True), author="")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from pathlib import Path
+from math import inf
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from cdss.cases import jobs, sound
 from cdss.cases.actions.log import announce, pin_model
 from cdss.cases.actions.speech import add_utterances, shifted
 from cdss.cases.models import Case, Job, Recording
+from cdss.cases.stored import Stored
 from cdss.protocol.facts import Utterance
 from recognition.audio.decode import Sound
 from recognition.errors import NO_SPEECH, UnreadableFileError
@@ -31,10 +32,10 @@ def read_upload(job: Job, recogniser: Recogniser) -> None:
     version = None
     try:
         if recording.kind == Recording.Kind.TRANSCRIPT:
-            _store(job, recording, iter(read_transcript(Path(recording.upload.path))))
+            _store(job, recording, iter(read_transcript(Stored(str(recording.upload)))))
         else:
-            media, version = Sound(Path(recording.upload.path)), recogniser.transcriber.version
-            heard = _store(job, recording, recogniser.transcriber.transcribe(_kept_for_playback(media, recording)))
+            media, version = Sound(Stored(str(recording.upload))), recogniser.transcriber.version
+            heard = _store(job, recording, recogniser.transcriber.transcribe(_kept(job, media, recording)))
             recording.recognised_s = recording.length_s
             recording.problem = media.cut_short or ("" if heard else NO_SPEECH)
     except UnreadableFileError as error:
@@ -61,9 +62,11 @@ def _store(job: Job, recording: Recording, utterances: Iterator[Utterance]) -> i
     return count
 
 
-def _kept_for_playback(media: Sound, recording: Recording) -> Iterator[NDArray[np.int16]]:
+def _kept(job: Job, media: Sound, recording: Recording) -> Iterator[NDArray[np.int16]]:
+    """The sound, which is stored for playback as it passes."""
     blocks, samples = media.blocks(), 0
     while batch := list(islice(blocks, BLOCKS_A_WRITE)):
+        jobs.report(job, min(samples / sound.SAMPLE_RATE / (media.duration_s or inf), 1))
         joined = np.concatenate(batch)
         sound.write(recording, samples, joined)
         samples += len(joined)

@@ -15,7 +15,7 @@ from workers import tasks
 logger = logging.getLogger(__name__)
 
 # Each queue has threads of its own, so that live work never waits behind an upload.
-THREADS = {Job.Queue.LIVE: 3, Job.Queue.BATCH: 1}
+THREADS = dict.fromkeys(Job.Queue, 1) | {Job.Queue.LIVE: 3, Job.Queue.OUTBOUND: 2}
 # Retries, lapsed leases and other processes' requests send no wake-up call.
 POLL_S = 0.5
 STOP_WITHIN_S = 2
@@ -33,6 +33,7 @@ class ThreadRunner:
         self._threads.append(Thread(target=self._renew_leases, name="leases", daemon=True))
 
     def __enter__(self) -> Self:
+        tasks.prepare()
         job_requested.connect(self._wake)
         for thread in self._threads:
             thread.start()

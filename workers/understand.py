@@ -10,11 +10,12 @@ from django.db.models import Q, QuerySet
 from cdss.cases import jobs
 from cdss.cases.actions.log import pin_model
 from cdss.cases.actions.speech import record_understanding
-from cdss.cases.models import Job, Utterance
+from cdss.cases.models import Case, Job, Utterance
+from cdss.cases.text_models import models_folder
 from recognition.recogniser import Recogniser
 
 if TYPE_CHECKING:
-    from recognition.interpreter import Conversation
+    from recognition.interpreter import Conversation, Interpreter
 
 # A long transcript goes to the back of the queue after each slice, so that other cases get their turn.
 SLICE = 32
@@ -32,11 +33,14 @@ def understand(job: Job, recogniser: Recogniser) -> float | None:
     utterances = Utterance.objects.filter(case_id=job.case_id)
     if (first := utterances.filter(understood=False).first()) is None:
         return None
-    interpreter, checkpoints = recogniser.interpreter, _checkpoints(job.case_id)
+    before = first.case
+    interpreter, checkpoints = interpreter_of(before, recogniser), _checkpoints(before.pk, before.revision)
     start = _latest_valid(checkpoints, first, utterances)
     rows = list(utterances.filter(_after(start.last) if start else Q())[:SLICE])
     state, understandings = interpreter.step(start.state if start else interpreter.start(), [r.spoken for r in rows])
     with jobs.holding(job) as case:
+        if case.revision != before.revision:
+            return 0
         # One that came late changes the context of all after it, so they are read again.
         late = next((index for index, row in enumerate(rows) if not row.understood), None)
         if late is not None:
@@ -47,15 +51,19 @@ def understand(job: Job, recogniser: Recogniser) -> float | None:
     return 0 if utterances.filter(understood=False).exists() else None
 
 
+def interpreter_of(case: Case, recogniser: Recogniser) -> "Interpreter":
+    return recogniser.interpreter_in(models_folder() / case.text_model) if case.text_model else recogniser.interpreter
+
+
 @lru_cache(128)
-def _checkpoints(case_id: UUID) -> deque[Checkpoint]:
+def _checkpoints(case_id: UUID, revision: int) -> deque[Checkpoint]:
     return deque(maxlen=16)
 
 
 def _latest_valid(
     checkpoints: deque[Checkpoint], first: Utterance, utterances: QuerySet[Utterance]
 ) -> Checkpoint | None:
-    """Utterances are only ever added, so a checkpoint holds while the count up to its last is unchanged."""
+    """Within a revision utterances are only added, so a checkpoint holds while the count up to its last is unchanged."""
     while checkpoints:
         read, last, _ = checkpoints[-1]
         if (last.start, last.number) < (first.start, first.number) and utterances.exclude(_after(last)).count() == read:

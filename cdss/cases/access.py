@@ -1,19 +1,38 @@
+"""Which cases a user may reach. What the user may do with them is declared by each route."""
+
 from typing import Any
 from uuid import UUID
 
+from django.db.models import Q, QuerySet
 from django.http import Http404
 
 from cdss.accounts.access import Access
+from cdss.accounts.roles import Ability, Role
 from cdss.cases.models import Case
 
 
-def may_open(access: Access, case: Case) -> bool:
-    return access.works_in(case.bay_id) or (case.sample and access.writes)
+def cases_for(user: Any) -> QuerySet[Case]:
+    return cases_within(Access.of(user))
+
+
+def cases_within(access: Access) -> QuerySet[Case]:
+    """Whoever is tied to a bay reaches only its current case, and a tablet the demonstrations too."""
+    if not access.signed_in or (access.role == Role.DEVICE and not access.can(Ability.BEDSIDE)):
+        return Case.objects.none()
+    if access.bay_id is None:
+        return Case.objects.all()
+    current = Q(pk__in=Case.objects.filter(bay_id=access.bay_id).order_by("-started_at").values("pk")[:1])
+    return Case.objects.filter(current | Q(sample=True) if access.can(Ability.BEDSIDE) else current)
 
 
 def case_or_404(user: Any, case_id: UUID) -> Case:
     """A case that a user may not open looks like one that does not exist."""
-    case = Case.objects.filter(pk=case_id).first()
-    if case is None or not may_open(Access.of(user), case):
+    case = cases_for(user).filter(pk=case_id).first()
+    if case is None:
         raise Http404("There is no such case.")
     return case
+
+
+def may_add_to(access: Access, case: Case) -> bool:
+    """A tablet that was offline still delivers what it kept for an earlier case of its bay, which it cannot read."""
+    return access.works_in(case.bay_id) or (case.sample and access.can(Ability.BEDSIDE))

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from cdss.cases.models import Case
+from cdss.cases.models import Case, Job
 from cdss.cases.reading import clock, fold
 from cdss.protocol.result import result_of
 
 
 def analysis_of(case: Case) -> dict[str, Any]:
     # Asked first: work that finishes in between then shows as pending, never as a complete but stale result.
-    jobs = list(case.jobs.all())
+    jobs = list(case.jobs.filter(queue__in=Job.RECOGNITION))
     case.refresh_from_db()
     recordings = {recording.pk: recording for recording in case.recordings.defer("state")}
     problems = [f"{recording.name}: {recording.problem}" for recording in recordings.values() if recording.problem]

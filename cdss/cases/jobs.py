@@ -17,22 +17,29 @@ from cdss.cases.signals import job_requested
 
 LEASE = timedelta(seconds=8)
 MOST_ATTEMPTS = 3
+CANCELLED = "it was cancelled before it had finished"
 
 
 class LeaseLostError(Exception):
-    """Another worker has taken the job over, so this one must write nothing more."""
+    """The job was cancelled, or another worker has taken it over, so this one must write nothing more."""
 
 
-def request(case: Case, kind: str, subject: UUID, queue: str) -> None:
-    """Call it while holding the case's lock."""
-    now = timezone.now()
+def request(case: Case | None, kind: str, subject: UUID, queue: str, delay_s: float = 0) -> None:
+    wanted = timezone.now() + timedelta(seconds=delay_s)
     # A job keeps its place in the queue, and after a failure its pause.
-    due_at = Choose(When(Q(due_at__lt=now) | Q(due_at__gte=now, error__gt=""), then="due_at"), default=Value(now))
-    if not Job.objects.filter(kind=kind, subject=subject).update(
-        requests=F("requests") + 1, due_at=due_at, queue=queue
-    ):
-        Job.objects.create(case=case, kind=kind, subject=subject, queue=queue)
-    transaction.on_commit(partial(job_requested.send, None, queue=queue))
+    keeps = Q(due_at__lt=wanted) | Q(due_at__gte=wanted, error__gt="")
+    due_at = Choose(When(keeps, then="due_at"), default=Value(wanted))
+    asked = Job.objects.filter(kind=kind, subject=subject)
+    if not asked.update(requests=F("requests") + 1, due_at=due_at, queue=queue):
+        asked.get_or_create(kind=kind, subject=subject, defaults={"case": case, "queue": queue, "due_at": wanted})
+    if not delay_s:
+        transaction.on_commit(partial(job_requested.send, None, queue=queue))
+
+
+def cancel(kind: str, subject: UUID) -> bool:
+    """Whether there was work to stop. A run under way stops at its next write. Asking again takes the job up anew."""
+    waiting = Job.objects.filter(kind=kind, subject=subject, due_at__isnull=False)
+    return bool(waiting.update(due_at=None, lease=None, lease_until=None, attempts=0, error=CANCELLED))
 
 
 def claim(queue: str) -> Job | None:
@@ -53,23 +60,33 @@ def renew(jobs: Iterable[Job]) -> None:
 @contextmanager
 def holding(job: Job) -> Iterator[Case]:
     """A transaction under the case's lock, which only the job's present holder can enter."""
+    assert job.case_id
     with locked(job.case_id) as case:
         if not _held(job).select_for_update().exists():
             raise LeaseLostError
         yield case
 
 
-def finish(job: Job, again_in_s: float | None = None) -> None:
+def report(job: Job, share_done: float) -> None:
+    """Raises LeaseLostError, which is how a long run learns that it must stop."""
+    if not _held(job).update(share_done=share_done):
+        raise LeaseLostError
+
+
+def finish(job: Job, again_in_s: float | None = None, delay_s: float = 0) -> None:
+    """`delay_s` is the pause before a request that came during the run is served."""
     now = timezone.now()
+    soon = Value(now + timedelta(seconds=delay_s if again_in_s is None else min(delay_s, again_in_s)))
     again = None if again_in_s is None else now + timedelta(seconds=again_in_s)
-    due_at = Choose(When(requests=job.requests, then=Value(again)), default=Value(now), output_field=DateTimeField())
-    _held(job).update(due_at=due_at, lease=None, lease_until=None, attempts=0, error="")
+    due_at = Choose(When(requests=job.requests, then=Value(again)), default=soon, output_field=DateTimeField())
+    _held(job).update(due_at=due_at, lease=None, lease_until=None, attempts=0, error="", share_done=0)
 
 
-def fail(job: Job, error: str) -> None:
-    """Tries again after a pause. After the last attempt the job rests, with its error, until it is asked for again."""
+def fail(job: Job, error: str, rest_s: float | None = None) -> None:
+    """Tries again after a pause. After the last attempt it rests with its error, for `rest_s` or until asked again."""
     retry = job.attempts < MOST_ATTEMPTS
-    due_at = timezone.now() + timedelta(seconds=job.attempts) if retry else None
+    pause_s = job.attempts if retry else rest_s
+    due_at = None if pause_s is None else timezone.now() + timedelta(seconds=pause_s)
     _held(job).update(due_at=due_at, lease=None, lease_until=None, attempts=job.attempts if retry else 0, error=error)
 
 

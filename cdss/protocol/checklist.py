@@ -55,6 +55,8 @@ def item_histories(record: Record, protocol: Protocol, vitals: Vitals, patient: 
     if intubated := _history(signals["intubation"]).ticks:
         exhaled = (n for n in vitals.readings["etco2"] if n.time >= intubated[0].time and n.fact.value >= EXHALED_CO2)
         signals["tube_confirmed"] += [(n.time, "done" if n.by_person else "heard", n) for n in exhaled]
+    for ruling in (mark for mark in record.of(Mark) if mark.event.afterwards):
+        signals[ruling.fact.item] = _as_ruled(signals[ruling.fact.item], ruling)
     return {code: _history(signals[code]) for code in protocol.items}
 
 
@@ -73,6 +75,15 @@ def _signals(
             doses = (dose for dose in given if item.medication in (dose.fact.name, dose.fact.category))
             yield from ((item.code, "done" if dose.by_person else "heard", dose) for dose in doses)
     yield from ((mark.fact.item, mark.fact.state, mark) for mark in record.of(Mark))
+
+
+def _as_ruled(signals: list[Signal], ruling: Noted[Mark]) -> list[Signal]:
+    """A reviewer knows the whole case: the item was first done at the ruling's time, or else never."""
+    since = ruling.time if ruling.fact.state == "done" else float("inf")
+    own: list[Signal] = [] if ruling.fact.state == "open" else [(ruling.time, ruling.fact.state, ruling)]
+    return own + [
+        (time, state, noted) for time, state, noted in signals if time > since or state in ("requested", "in_progress")
+    ]
 
 
 def _history(signals: list[Signal]) -> ItemHistory:

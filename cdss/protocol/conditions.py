@@ -15,6 +15,9 @@ from cdss.protocol.patient import stated_value
 from cdss.protocol.spans import Span
 from cdss.protocol.vitals import Point
 
+# Samples further apart than this do not vouch for each other.
+SAMPLES_WITHIN_S = 660
+
 
 def spans_of(condition: rules.Condition, chart: Chart, raised: Mapping[str, list[Span]]) -> list[Span]:
     """`raised` holds the spans of the rules before this one."""
@@ -65,7 +68,7 @@ def _crossed(condition: rules.Crossed, chart: Chart) -> list[Span]:
 def _judged(condition: rules.Crossed, chart: Chart) -> Iterator[tuple[Point, bool]]:
     """Each reading, and whether it is past the threshold. The latest is judged again when the age changes that."""
     ages = [(age.time, float(stated_value(age))) for age in chart.patient.accepted.get("age", [])]
-    points = [(point.time, point) for point in chart.vitals.series(condition.measure)]
+    points = [(point.time, point) for point in _steadied(chart.vitals.series(condition.measure), condition.direction)]
     is_past = operator.gt if condition.direction == "above" else operator.lt
     threshold, latest = condition.threshold(None), None
     moments: list[tuple[float, float | Point]] = [*ages, *points]
@@ -77,6 +80,21 @@ def _judged(condition: rules.Crossed, chart: Chart) -> Iterator[tuple[Point, boo
         else:
             latest = latest._replace(time=time)
         yield latest, threshold is not None and is_past(latest.value, threshold)
+
+
+def _steadied(points: list[Point], direction: str) -> Iterator[Point]:
+    """One stray sample of a signal neither raises an alert nor clears it: each is the middle one of the last three."""
+    mildest = -inf if direction == "above" else inf
+    recent: list[Point] = []
+    for point in points:
+        if not point.is_sample:
+            yield point
+            continue
+        recent = [*(earlier for earlier in recent[-2:] if point.time - earlier.time <= SAMPLES_WITHIN_S), point]
+        if len(recent) > 1:
+            # Of only two, the milder.
+            three = [*recent, point._replace(value=mildest)][:3]
+            yield sorted(three, key=operator.attrgetter("value"))[1]._replace(time=point.time)
 
 
 def _span_of_run(condition: rules.Crossed, run: list[Point], end: float) -> Span:

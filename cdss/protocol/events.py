@@ -7,8 +7,9 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from pydantic import Field
 
+from cdss.protocol.corrections import Boundaries, Redact, Relabel, Reword
 from cdss.protocol.entries import Enter, Entry
-from cdss.protocol.facts import Frozen, Understanding, Utterance, Value
+from cdss.protocol.facts import Frozen, Measure, Outlook, Reading, Understanding, Utterance, Value
 
 # No resuscitation lasts a day, so a later time is a mistake of units or of zero.
 LONGEST_CASE_S = 86_400
@@ -28,7 +29,26 @@ class Heard(Frozen):
     has_audio: bool = False
 
 
-Body = Annotated[Heard | Entry, Field(discriminator="kind")]
+class Monitored(Frozen):
+    """Readings that a bedside monitor sent."""
+
+    kind: Literal["monitor"] = "monitor"
+    readings: tuple[Reading, ...] = Field(min_length=1)
+    # Those that are samples of a signal, of which one alone may be an artefact. A cuff's pressure is not.
+    continuous: tuple[Measure, ...] = ()
+
+
+class Watched(Frozen):
+    """How far the case has come, by a model that also sees the room or hears its sound."""
+
+    kind: Literal["watched"] = "watched"
+    outlook: Outlook
+
+
+Body = Annotated[
+    Heard | Monitored | Watched | Entry | Reword | Relabel | Boundaries | Redact, Field(discriminator="kind")
+]
+Source = Literal["heard", "person", "monitor"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +59,8 @@ class Event:
     time: float
     body: Body
     author: str | None = None
+    # Made in review, or by recognising the case again: the team never saw it. `time` is the moment that it is about.
+    afterwards: bool = False
 
     @cached_property
     def facts(self) -> "tuple[Noted[Any], ...]":
@@ -49,6 +71,8 @@ class Event:
             return (*claims, *self._values(source, understanding.values))
         if isinstance(self.body, Enter):
             return self._values(self.id, self.body.values)
+        if isinstance(self.body, Monitored):
+            return self._values(self.id, self.body.readings)
         return (Noted(f"{self.id}/{self.body.kind}", self.time, self.body, self),)
 
     def _values(self, source: str, values: tuple[Value, ...]) -> "tuple[Noted[Value], ...]":
@@ -71,5 +95,10 @@ class Noted(Generic[F_co]):
     event: Event
 
     @property
+    def source(self) -> Source:
+        kind = self.event.body.kind
+        return "heard" if kind in ("heard", "watched") else "monitor" if kind == "monitor" else "person"
+
+    @property
     def by_person(self) -> bool:
-        return self.event.body.kind != "heard"
+        return self.source == "person"

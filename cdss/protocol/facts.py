@@ -115,6 +115,8 @@ class Outlook(Frozen):
 
     phase: Phase
     remaining_s: float = Field(ge=0)
+    # The time left lies between these four times in five.
+    range_s: tuple[float, float] | None = None
 
 
 class Understanding(Frozen):

@@ -6,25 +6,36 @@ from dataclasses import replace
 from operator import attrgetter
 from typing import Any, TypeVar
 
+from cdss.protocol.corrections import Boundaries, Relabel
 from cdss.protocol.doses import amount_in
-from cdss.protocol.entries import End, Enter, Strike
-from cdss.protocol.events import LONGEST_CASE_S, Event, Heard, Noted
-from cdss.protocol.facts import GCS_PARTS, Medication
+from cdss.protocol.entries import End, Enter, Mark, Strike
+from cdss.protocol.events import LONGEST_CASE_S, Event, Heard, Monitored, Noted, Watched
+from cdss.protocol.facts import GCS_PARTS, Medication, Reading
 
 F = TypeVar("F")
 # A dose that is both tapped and spoken within this time is one dose.
 SAME_DOSE_S = 90
+# A reading that a reviewer added is one with the same number that a newer model hears this close to it.
+SAME_READING_S = 15
 
 
 class Record:
     def __init__(self, events: Iterable[Event]) -> None:
         latest: dict[int, tuple[Event, Heard]] = {}
-        entries = []
+        entries, measured = [], []
+        self.watched: list[tuple[Event, Watched]] = []
         for event in events:
-            if isinstance(event.body, Heard):
-                latest[event.body.number] = (event, event.body)
-            else:
-                entries.append(event)
+            match event.body:
+                case Heard():
+                    latest[event.body.number] = (event, event.body)
+                case Monitored():
+                    measured.append(event)
+                case Watched():
+                    self.watched.append((event, event.body))
+                case _:
+                    entries.append(event)
+        self._corrections = sorted((event for event in entries if event.afterwards), key=attrgetter("seq"))
+        self._relabel(latest)
         # The order in which recognition read them, which is what a withdrawal counts back through.
         self.heard = sorted(latest.values(), key=lambda pair: (pair[1].utterance.start, pair[1].number))
         self.entries = sorted(entries, key=attrgetter("time", "seq"))
@@ -32,6 +43,7 @@ class Record:
         # The ids that a person struck or replaced, those of facts worked out from others too.
         self.removed: set[str] = set()
         self._add_heard()
+        self.facts.update((noted.id, noted) for event in measured for noted in event.facts)
         self._add_entries()
         self._by_type: dict[type, list[Noted[Any]]] = defaultdict(list)
         for noted in sorted(self.facts.values(), key=attrgetter("time")):
@@ -44,12 +56,25 @@ class Record:
     def ended(self) -> bool:
         return any(end.fact.ended for end in self.of(End)[-1:])
 
+    @property
+    def boundaries(self) -> Noted[Boundaries] | None:
+        """A reviewer's last word on the phases."""
+        return max(self.of(Boundaries), key=attrgetter("event.seq"), default=None)
+
     def clock(self, wall: float | None = None) -> float:
         """Speech and taps move the clock. Until a live case ends, so does `wall`, the time since second zero."""
         spoken = max((event.time for event, _ in self.heard), default=0.0)
         if self.ended:
             return max(spoken, self.of(End)[-1].time)
         return min(max(spoken, wall or 0.0, *(event.time for event in self.entries[-1:])), LONGEST_CASE_S)
+
+    def _relabel(self, latest: dict[int, tuple[Event, Heard]]) -> None:
+        for labels in (event.body for event in self._corrections):
+            if isinstance(labels, Relabel) and labels.number in latest:
+                event, heard = latest[labels.number]
+                changes = {"activities": labels.activities, "intention": labels.intention}
+                heard = heard.model_copy(update={"understanding": heard.understanding.model_copy(update=changes)})
+                latest[labels.number] = (replace(event, body=heard), heard)
 
     def _add_heard(self) -> None:
         for turn, (event, heard) in enumerate(self.heard):
@@ -69,13 +94,33 @@ class Record:
                 self.removed.update(event.body.targets)
                 for target in event.body.targets:
                     self.facts.pop(target, None)
+        self._keep_last_rulings()
+        self._count_readings_once()
         # Before corrections, so that correcting a dose does not bring its twin back.
         self._count_doses_once()
         # What now stands in the place of each replaced fact, so that of two corrections the later one wins.
         successors: dict[str, list[str]] = {}
-        for event in self.entries:
+        for event in [*(event for event in self.entries if not event.afterwards), *self._corrections]:
             if isinstance(event.body, Enter) and event.body.replaces:
                 self._replace(event, event.body.replaces, successors)
+
+    def _keep_last_rulings(self) -> None:
+        """A reviewer's latest mark of an item sets every other mark of it aside, but for later ticks that agree."""
+        marks = [noted for event in self._corrections for noted in event.facts if noted.id in self.facts]
+        rulings = {noted.fact.item: noted for noted in marks if isinstance(noted.fact, Mark)}
+        for noted in (noted for event in self.entries if isinstance(event.body, Mark) for noted in event.facts):
+            if (ruling := rulings.get(noted.fact.item, noted)) is not noted:
+                repeats = noted.fact.state == ruling.fact.state == "done" and noted.time > ruling.time
+                if noted.event.afterwards or not repeats:
+                    self.facts.pop(noted.id, None)
+
+    def _count_readings_once(self) -> None:
+        added = (n for event in self._corrections for n in event.facts if isinstance(n.fact, Reading))
+        for noted in [noted for noted in added if noted.id in self.facts]:
+            for event, _ in self.heard:
+                if event.afterwards and abs(event.time - noted.time) <= SAME_READING_S:
+                    for twin in (heard for heard in event.facts if heard.fact == noted.fact):
+                        self.facts.pop(twin.id, None)
 
     def _count_doses_once(self) -> None:
         given = [n for n in self.facts.values() if isinstance(n.fact, Medication) and n.fact.status == "given"]

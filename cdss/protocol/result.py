@@ -68,4 +68,4 @@ def _value(value: Value) -> Json:
 
 
 def _origin(noted: Noted[Any]) -> Json:
-    return {"time": noted.time, "source": "person" if noted.by_person else "heard"}
+    return {"time": noted.time, "source": noted.source}

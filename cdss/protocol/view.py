@@ -1,7 +1,8 @@
 """The shape of a case as a screen draws it. Times are seconds from the case's second zero."""
 
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
+from cdss.protocol.events import Source
 from cdss.protocol.facts import Phase
 
 ItemState = Literal["open", "requested", "in_progress", "heard", "done", "not_applicable"]
@@ -13,7 +14,7 @@ class Evidence(TypedDict):
 
     id: str
     time: float
-    source: Literal["heard", "person"]
+    source: Source
     author: str | None
     text: str | None
     # The number of the utterance, when its sound can be played.
@@ -148,6 +149,8 @@ class ProgressView(TypedDict):
     phase: Phase
     completeness: float
     remaining_s: float
+    # The time left lies between these four times in five.
+    range_s: NotRequired[tuple[float, float]]
 
 
 class TableRow(TypedDict):

@@ -7,7 +7,7 @@ from math import nan
 from operator import attrgetter
 from typing import NamedTuple
 
-from cdss.protocol.events import Noted
+from cdss.protocol.events import Monitored, Noted
 from cdss.protocol.facts import GCS_PARTS, Reading
 from cdss.protocol.record import Record
 
@@ -21,6 +21,13 @@ class Point(NamedTuple):
     time: float
     value: float
     evidence: tuple[Noted[Reading], ...]
+
+    @property
+    def is_sample(self) -> bool:
+        """Whether it rests on a monitor's continuous signal."""
+        return any(
+            isinstance(n.event.body, Monitored) and n.fact.name in n.event.body.continuous for n in self.evidence
+        )
 
 
 class Vitals:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import groupby
-from pathlib import Path
 from typing import Any
 
 import av
@@ -14,6 +13,7 @@ from numpy.typing import NDArray
 from recognition.audio.mixing import Mixer
 from recognition.audio.truncation import LastFrame, ends_early, lacks_bytes
 from recognition.errors import UnreadableFileError
+from recognition.files import Openable
 
 SAMPLE_RATE = 16000
 LONGEST_HOURS = 12
@@ -27,7 +27,7 @@ _TOO_LONG = f"the recording is longer than the limit of {LONGEST_HOURS} hours"
 class Sound:
     """The sound track of one file. Opening it, or reading it to the end, may raise UnreadableFileError."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Openable) -> None:
         self._path = path
         self.cut_short: str | None = None
         with _open(path) as container:
@@ -60,11 +60,12 @@ class Sound:
 
 
 @contextmanager
-def _open(path: Path) -> Iterator[InputContainer]:
+def _open(path: Openable) -> Iterator[InputContainer]:
     try:
         with path.open("rb") as file:
-            if not file.peek(1):
+            if not file.read(1):
                 raise UnreadableFileError("the file is empty")
+            file.seek(0)
             # With no protocol allowed, a playlist cannot make FFmpeg open another file or an address.
             options = {"protocol_whitelist": "none"}
             with av.open(file, "r", container_options=options, metadata_errors="replace") as container:

@@ -1,10 +1,12 @@
 """Whether a file ends before it should. FFmpeg reads what there is, and does not say."""
 
+import os
 from collections.abc import Callable
-from pathlib import Path
-from typing import BinaryIO
+from typing import IO
 
 from av.container import InputContainer
+
+from recognition.files import Openable
 
 # Formats that record their length. For the others FFmpeg guesses it from the bit rate, often wrongly.
 _STATE_THEIR_LENGTH = {"mov", "matroska", "flac", "aiff", "au", "asf", "flv", "wv", "tta", "ape"}
@@ -22,10 +24,11 @@ def ends_early(container: InputContainer, reached_s: float) -> bool:
     return stated and container.duration is not None and reached_s < container.duration / 1e6 - _SLACK_S
 
 
-def lacks_bytes(path: Path) -> bool:
+def lacks_bytes(path: Openable) -> bool:
     """Whether the file's last part runs past its end. This needs no stated duration."""
-    size = path.stat().st_size
     with path.open("rb") as file:
+        size = file.seek(0, os.SEEK_END)
+        file.seek(0)
         head = file.read(28)
         match head[:4]:
             case b"RIFF":
@@ -58,7 +61,7 @@ class LastFrame:
             self.partial = len(packet) < int.from_bytes(packet[3:6]) >> 5 & 0x1FFF
 
 
-def _overruns(file: BinaryIO, size: int, length_of: Callable[[bytes], int | None]) -> bool:
+def _overruns(file: IO[bytes], size: int, length_of: Callable[[bytes], int | None]) -> bool:
     """Walks a row of parts that each begin with their length, until one is not understood."""
     position = 0
     while position < size:

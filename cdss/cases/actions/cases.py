@@ -7,6 +7,7 @@ from cdss.accounts.models import Bay
 from cdss.cases.actions.log import announce
 from cdss.cases.actions.protocols import current_version
 from cdss.cases.models import Case, CaseAlias, ProtocolVersion, Site
+from cdss.cases.signals import case_written
 
 # A bay holds one patient, so a start this soon after an open case's is a second tablet's tap for the same one.
 SAME_PATIENT = timedelta(minutes=10)
@@ -34,7 +35,8 @@ def start_case(
     case_id: UUID, started_at: datetime, *, bay_id: int | None = None, live: bool = False, sample: bool = False
 ) -> Case:
     """Starting a case that exists returns it unchanged."""
-    case, _ = Case.objects.get_or_create(
+    site = Site.get()
+    case, new = Case.objects.get_or_create(
         pk=case_id,
         defaults={
             "started_at": started_at,
@@ -42,10 +44,13 @@ def start_case(
             "live": live,
             "sample": sample,
             # A sample is there to show what an alert looks like.
-            "silent": Site.get().silent and not sample,
+            "silent": site.silent and not sample,
+            "text_model": site.text_model,
             "adult_protocol": current_version(ProtocolVersion.Kind.ADULT),
             "paediatric_protocol": current_version(ProtocolVersion.Kind.PAEDIATRIC),
         },
     )
+    if new:
+        case_written.send(None, case=case, events=[])
     announce(case)
     return case

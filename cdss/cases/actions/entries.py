@@ -13,14 +13,14 @@ from cdss.cases.errors import RefusedError
 from cdss.cases.models import Case, Event
 from cdss.cases.reading import clock, fold, protocols_of
 from cdss.protocol.entries import End, Enter, Entry, Mark, Note, Strike
-from cdss.protocol.events import LONGEST_CASE_S, Noted
+from cdss.protocol.events import LONGEST_CASE_S, Body, Monitored, Noted
 from cdss.protocol.facts import Detail, Finding, ItemClaim, Medication, Reading
 
 
-def enter(case_id: UUID, command_id: str, at: datetime, entry: Entry, author: str) -> int:
+def enter(case_id: UUID, command_id: str, at: datetime, entry: Entry | Monitored, author: str) -> int:
     """Returns the entry's sequence number, which is the same when the command is sent again."""
     with locked(case_id) as case:
-        return _append_once(case, command_id, time_of(case, at), entry, author)
+        return append_once(case, command_id, time_of(case, at), entry, author)
 
 
 @transaction.atomic
@@ -41,8 +41,8 @@ def move(source_id: UUID, target_id: UUID, command_id: str, at: datetime, facts:
     moved = [standing[fact] for fact in facts]
     for number, entry in enumerate(_as_entries(moved)):
         said_at = source.started_at + timedelta(seconds=moved[0].time)
-        _append_once(target, f"{command_id}.{number}", time_of(target, said_at), entry, author)
-    return _append_once(source, command_id, time_of(source, at), Strike(targets=tuple(facts)), author)
+        append_once(target, f"{command_id}.{number}", time_of(target, said_at), entry, author)
+    return append_once(source, command_id, time_of(source, at), Strike(targets=tuple(facts)), author)
 
 
 def time_of(case: Case, at: datetime) -> float:
@@ -55,12 +55,14 @@ def time_of(case: Case, at: datetime) -> float:
     return round(min(max(case.seconds_at(min(at, now)), float(spoken["end"])), LONGEST_CASE_S), 3)
 
 
-def _append_once(case: Case, command_id: str, time: float, entry: Entry, author: str) -> int:
+def append_once(case: Case, command_id: str, time: float, entry: Body, author: str, afterwards: bool = False) -> int:
+    """`case` comes from `locked`."""
     if stored := case.events.filter(command_id=command_id).first():
         return stored.seq
     if isinstance(entry, Mark) and not protocols_of(case).has_item(entry.item):
         raise RefusedError(f"this case's protocol has no item {entry.item}")
-    event = Event(command_id=command_id, time=time, kind=entry.kind, body=entry.model_dump(mode="json"), author=author)
+    body = entry.model_dump(mode="json")
+    event = Event(command_id=command_id, time=time, kind=entry.kind, body=body, author=author, afterwards=afterwards)
     append(case, [event])
     if isinstance(entry, End):
         case.ended = case.events.filter(kind="end").latest("time", "seq").body["ended"]

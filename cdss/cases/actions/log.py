@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db import transaction
 
 from cdss.cases.models import Case, Event
-from cdss.cases.signals import case_changed
+from cdss.cases.signals import case_changed, case_written
 
 
 @contextmanager
@@ -25,6 +25,14 @@ def append(case: Case, events: Sequence[Event]) -> None:
         event.case, event.seq = case, case.last_seq
     Event.objects.bulk_create(events)
     case.save(update_fields=["last_seq"])
+    case_written.send(None, case=case, events=events)
+    announce(case)
+
+
+def revise(case: Case) -> None:
+    """Makes every process forget what it has read of the case."""
+    case.revision += 1
+    case.save(update_fields=["revision"])
     announce(case)
 
 

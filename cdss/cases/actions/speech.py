@@ -41,13 +41,20 @@ def post_utterance(case: Case, key: str, utterance: facts.Utterance) -> Utteranc
 
 
 def record_understanding(case: Case, rows: Sequence[Utterance], understandings: Sequence[facts.Understanding]) -> None:
-    """An utterance that is read again, because an earlier one came late, gets an event only if its meaning changed."""
+    """An utterance that is read again, after a late one or a correction, gets an event only if its meaning changed."""
     logged = dict(Event.objects.filter(utterance__in=rows).values_list("utterance_id", "body"))
     bodies = (understanding.model_dump(mode="json") for understanding in understandings)
     events = [
-        Event(command_id=f"heard-{row.number}-{case.last_seq}", time=row.end, kind="heard", body=body, utterance=row)
+        Event(
+            command_id=f"heard-{row.number}-{case.last_seq}",
+            time=row.end,
+            kind="heard",
+            body=body,
+            utterance=row,
+            afterwards=row.pk in logged and case.revision > 0,
+        )
         for row, body in zip(rows, bodies, strict=True)
-        if logged.get(row.pk) != body
+        if logged.get(row.pk) != body and not row.erased
     ]
     append(case, events)
     Utterance.objects.filter(pk__in=[row.pk for row in rows]).update(understood=True)

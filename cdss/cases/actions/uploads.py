@@ -1,7 +1,6 @@
 """Takes a file into a case. A worker reads it later, but what is plainly unreadable is refused at once."""
 
 import hashlib
-from pathlib import Path
 from uuid import UUID, uuid4
 
 from django.core.files.storage import default_storage
@@ -11,6 +10,7 @@ from cdss.cases import jobs
 from cdss.cases.actions.log import locked
 from cdss.cases.errors import RefusedError
 from cdss.cases.models import Job, Recording
+from cdss.cases.stored import Stored
 from recognition.audio.decode import Sound
 from recognition.errors import UnreadableFileError
 from recognition.transcripts import is_transcript, read_transcript
@@ -19,12 +19,14 @@ from recognition.transcripts import is_transcript, read_transcript
 def add_upload(case_id: UUID, file: "UploadedFile[bytes]", offset_s: float | None) -> Recording:
     """The same file sent again is a retry, and adds nothing."""
     recording = Recording(id=uuid4(), case_id=case_id, name=file.name or "upload", offset_s=offset_s, closed=True)
-    recording.upload = stored = default_storage.save(f"{recording.id}.upload", file)
+    recording.upload = stored = default_storage.save(f"{case_id}/{recording.id}.upload", file)
     try:
-        path = Path(recording.upload.path)
+        path = Stored(stored)
         recording.kind = _kind(path, recording.name)
-        with path.open("rb") as content:
-            recording.sha256 = hashlib.file_digest(content, "sha256").hexdigest()
+        digest = hashlib.sha256()
+        for chunk in file.chunks():
+            digest.update(chunk)
+        recording.sha256 = digest.hexdigest()
         with locked(case_id) as case:
             recording = case.recordings.filter(sha256=recording.sha256).first() or recording
             if recording.upload == stored:
@@ -37,7 +39,7 @@ def add_upload(case_id: UUID, file: "UploadedFile[bytes]", offset_s: float | Non
             default_storage.delete(stored)
 
 
-def _kind(path: Path, name: str) -> str:
+def _kind(path: Stored, name: str) -> str:
     try:
         if is_transcript(path, name):
             read_transcript(path)

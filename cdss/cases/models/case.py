@@ -23,6 +23,10 @@ class Case(models.Model):
     paediatric_protocol = models.ForeignKey(ProtocolVersion, models.PROTECT, related_name="+")
     # The versions of the models that recognised it, in the order in which they were first used.
     model_versions = models.JSONField(default=list)
+    # The folder of the site's own text model that reads it, or empty for the one that came with the product.
+    text_model = models.CharField(max_length=64, blank=True)
+    # Counts the changes to stored words and to the model, after which nothing that was read of the case holds.
+    revision = models.PositiveIntegerField(default=0)
     # Both follow from the log, and are kept here so that a query can ask for them.
     last_seq = models.PositiveIntegerField(default=0)
     ended = models.BooleanField(default=False)
@@ -65,6 +69,10 @@ class Utterance(models.Model):
     start = models.FloatField()
     end = models.FloatField()
     text = models.TextField()
+    # The words that the team saw, if a reviewer has changed them.
+    first_text = models.TextField(blank=True)
+    # Its words were erased. What was made of them stays, and it is not recognised again.
+    erased = models.BooleanField(default=False)
     words = models.JSONField(default=list)
     recording = models.ForeignKey("cases.Recording", models.RESTRICT, null=True, blank=True)
     understood = models.BooleanField(default=False)
@@ -89,7 +97,7 @@ class Utterance(models.Model):
 
 
 class Event(models.Model):
-    """A row of a case's log. Rows are appended and never changed."""
+    """A row of a case's log. Rows are appended, and changed only to erase words."""
 
     case = models.ForeignKey(Case, models.CASCADE, related_name="events")
     seq = models.PositiveIntegerField()
@@ -100,6 +108,8 @@ class Event(models.Model):
     body = models.JSONField()
     utterance = models.ForeignKey(Utterance, models.RESTRICT, null=True, blank=True)
     author = models.CharField(max_length=150, blank=True)
+    # Made in review, or by recognising the case again.
+    afterwards = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -5,9 +5,11 @@ from cdss.cases.models.case import Case
 
 
 class Job(models.Model):
-    """Work on one case or recording. Asking again while it runs makes it run once more, never twice at once."""
+    """Work on one subject. Asking again while it runs makes it run once more, never twice at once."""
 
     class Kind(models.TextChoices):
+        """The steps of recognition. Other kinds are named by their tasks."""
+
         LISTEN = "listen"
         READ_UPLOAD = "read_upload"
         UNDERSTAND = "understand"
@@ -15,9 +17,16 @@ class Job(models.Model):
     class Queue(models.TextChoices):
         LIVE = "live"
         BATCH = "batch"
+        MEDIA = "media"
+        TRAINING = "training"
+        OUTBOUND = "outbound"
+        CHORES = "chores"
 
-    case = models.ForeignKey(Case, models.CASCADE, related_name="jobs")
-    kind = models.CharField(max_length=20, choices=Kind)
+    # The queues on which a case's input waits.
+    RECOGNITION = (Queue.LIVE, Queue.BATCH)
+
+    case = models.ForeignKey(Case, models.CASCADE, related_name="jobs", null=True, blank=True)
+    kind = models.CharField(max_length=20)
     subject = models.UUIDField()
     queue = models.CharField(max_length=10, choices=Queue)
     # Counts the requests, so that one which comes during a run is noticed at its end.
@@ -28,6 +37,8 @@ class Job(models.Model):
     lease_until = models.DateTimeField(null=True, blank=True)
     # Runs begun since the last one that ended well.
     attempts = models.PositiveIntegerField(default=0)
+    # How much of the run under way is done, from 0 to 1.
+    share_done = models.FloatField(default=0)
     error = models.TextField(blank=True)
 
     class Meta:

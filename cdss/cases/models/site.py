@@ -10,6 +10,9 @@ class Site(models.Model):
         "Silent mode", default=False, help_text="New cases record their alerts without showing them, for a trial."
     )
 
+    # The text model that new cases get: see Case.text_model.
+    text_model = models.CharField(max_length=64, blank=True)
+
     def __str__(self) -> str:
         return "site"
 

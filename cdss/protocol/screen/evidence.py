@@ -10,7 +10,7 @@ def evidence_of(noted: Noted[Any]) -> Evidence:
     return {
         "id": noted.id,
         "time": noted.time,
-        "source": "person" if noted.by_person else "heard",
+        "source": noted.source,
         "author": noted.event.author,
         "text": body.utterance.text if isinstance(body, Heard) else None,
         "audio": body.number if isinstance(body, Heard) and body.has_audio else None,

@@ -1,0 +1,1 @@
+"""Hospital systems: identity, FHIR, webhooks and monitors."""

@@ -1,0 +1,1 @@
+"""All cases together: the list, search, the dashboard, reports and exports."""

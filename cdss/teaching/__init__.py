@@ -1,0 +1,1 @@
+"""A site measures its model on its own cases, and teaches it."""
