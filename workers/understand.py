@@ -63,7 +63,7 @@ def _checkpoints(case_id: UUID, revision: int) -> deque[Checkpoint]:
 def _latest_valid(
     checkpoints: deque[Checkpoint], first: Utterance, utterances: QuerySet[Utterance]
 ) -> Checkpoint | None:
-    """Within a revision utterances are only added, so a checkpoint holds while the count up to its last is unchanged."""
+    """In one revision utterances are only added, so a checkpoint holds while the count up to its last stays."""
     while checkpoints:
         read, last, _ = checkpoints[-1]
         if (last.start, last.number) < (first.start, first.number) and utterances.exclude(_after(last)).count() == read:
