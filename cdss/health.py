@@ -1,11 +1,12 @@
-from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse
 
+from cdss.accounts.access import needs
+from cdss.accounts.roles import Ability
 from cdss.cases.models import Case
 
 
-@login_not_required
+@needs(Ability.PUBLIC)
 def healthz(request: HttpRequest) -> HttpResponse:
     try:
         Case.objects.exists()

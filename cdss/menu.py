@@ -1,14 +1,31 @@
+from contextlib import suppress
+from typing import Any
+
 from django.http import HttpRequest
-from django.urls import reverse
+from django.urls import NoReverseMatch, resolve, reverse
 
-from cdss.accounts.access import Access
+from cdss.accounts.access import Access, declaration_of
+
+PAGES = {
+    "home": "Tablet",
+    "board": "Board",
+    "cases": "Cases",
+    "dashboard": "Dashboard",
+    "models": "Models",
+    "protocols": "Protocols",
+    "integrations": "Integrations",
+    "settings": "Settings",
+    "sign-out": "Sign out",
+}
 
 
-def menu(request: HttpRequest) -> dict[str, list[dict[str, str]]]:
-    """The pages that this user may open."""
-    access = Access.of(request.user)
-    pages = [("Tablet", "home", access.writes), ("Board", "board", access.signed_in and access.bay_id is None)]
-    pages += [("Cases", "cases", access.signed_in and not access.device)]
-    pages += [("Protocols", "protocols", access.administers), ("Settings", "settings", access.administers)]
-    pages += [("Sign out", "sign-out", access.signed_in)]
-    return {"menu": [{"label": label, "href": reverse(name)} for label, name, allowed in pages if allowed]}
+def menu(request: HttpRequest) -> dict[str, Any]:
+    """The pages that this user may open, and for templates what the user can do."""
+    access = Access.of(getattr(request, "user", None))
+    hidden = {"home": not access.works_in(access.bay_id), "board": access.bay_id is not None}
+    links = []
+    for name, label in PAGES.items():
+        with suppress(NoReverseMatch):
+            if not hidden.get(name) and declaration_of(resolve(reverse(name)).func).admits(access):
+                links.append({"label": label, "href": reverse(name)})
+    return {"menu": links, "can": dict.fromkeys(access.abilities, True)}

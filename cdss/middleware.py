@@ -6,6 +6,9 @@ class PrivateResponses(MiddlewareMixin):
     """No page loads anything from another site, and no cache keeps a response."""
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
-        response.setdefault("Content-Security-Policy", "default-src 'self'; base-uri 'none'; form-action 'self'")
+        response.setdefault(
+            "Content-Security-Policy",
+            "default-src 'self'; img-src 'self' blob: data:; media-src 'self' blob:; base-uri 'none'; form-action 'self'",
+        )
         response.setdefault("Cache-Control", "no-store")
         return response

@@ -8,7 +8,8 @@ import dj_database_url
 import django_stubs_ext
 from tzlocal import get_localzone_name
 
-from cdss.data_folder import data_folder, secret_key
+from cdss.api import settings as api
+from cdss.data_folder import data_folder, keys_folder, secret_key
 
 django_stubs_ext.monkeypatch()
 
@@ -27,8 +28,14 @@ INSTALLED_APPS = [
     "rest_framework",
     "drf_spectacular",
     "cdss.accounts",
+    "cdss.camera",
     "cdss.cases",
+    "cdss.integration",
     "cdss.live",
+    "cdss.privacy",
+    "cdss.programme",
+    "cdss.review",
+    "cdss.teaching",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -38,7 +45,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "cdss.accounts.middleware.SignInRequired",
+    "cdss.accounts.middleware.Guard",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 # The redirect would turn a POST into a GET, and lose what it carried.
@@ -63,7 +70,12 @@ else:
             "ENGINE": "django.db.backends.sqlite3",
             "NAME": DATA / "cdss.sqlite3",
             # IMMEDIATE takes the write lock at the start, so that writers queue instead of failing halfway.
-            "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 20, "init_command": "PRAGMA journal_mode=WAL"},
+            # secure_delete overwrites what is deleted, which would otherwise stay in the file's free pages.
+            "OPTIONS": {
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 20,
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
+            },
             # Threads share the test database, which one in memory does not allow.
             "TEST": {"NAME": DATA / "test.sqlite3"},
         }
@@ -82,8 +94,12 @@ STATIC_URL = "/static/"
 STATIC_ROOT = PACKAGE / "static"
 SERVESTATIC_MAX_AGE = 0
 MEDIA_ROOT = DATA / "recordings"
-FILE_UPLOAD_PERMISSIONS = 0o600
-FILE_UPLOAD_DIRECTORY_PERMISSIONS = 0o700
+KEYS = keys_folder()
+STORAGES = {
+    "default": {"BACKEND": "cdss.cases.storage.EncryptedStorage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+FILE_UPLOAD_HANDLERS = ["cdss.cases.spooling.EncryptedUploadHandler"]
 # A large upload is patient speech from its first byte, so it never passes through the shared temporary folder.
 FILE_UPLOAD_TEMP_DIR = DATA / "incoming"
 for folder in (MEDIA_ROOT, FILE_UPLOAD_TEMP_DIR):
@@ -97,24 +113,8 @@ AUTHORITY = Path(os.environ["CDSS_AUTHORITY"]) if "CDSS_AUTHORITY" in os.environ
 TIME_ZONE = get_localzone_name() or "UTC"
 USE_I18N = False
 
-REST_FRAMEWORK = {
-    "DEFAULT_AUTHENTICATION_CLASSES": [
-        "cdss.api.authentication.BearerToken",
-        "rest_framework.authentication.SessionAuthentication",
-    ],
-    "DEFAULT_PERMISSION_CLASSES": ["cdss.api.authentication.NotADevice"],
-    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser", "cdss.api.parsers.AlwaysJSON"],
-    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "EXCEPTION_HANDLER": "cdss.api.errors.as_response",
-}
-SPECTACULAR_SETTINGS = {
-    "TITLE": "Listening checklist",
-    "VERSION": "1",
-    "SERVE_PERMISSIONS": ["cdss.api.authentication.NotADevice"],
-    "PARSER_WHITELIST": ["rest_framework.parsers.JSONParser", "rest_framework.parsers.MultiPartParser"],
-    "COMPONENT_SPLIT_REQUEST": True,
-}
+REST_FRAMEWORK = api.REST_FRAMEWORK
+SPECTACULAR_SETTINGS = api.SPECTACULAR_SETTINGS
 
 LOGGING = {
     "version": 1,

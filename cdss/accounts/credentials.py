@@ -1,8 +1,9 @@
-"""Makes and checks tokens and one-time sign-in links. Nobody has a password."""
+"""Makes and checks tokens and one-time sign-in links."""
 
 import hashlib
 import secrets
-from datetime import timedelta
+from collections.abc import Iterable
+from datetime import datetime, timedelta
 from uuid import uuid4
 
 from django.contrib.auth.models import User
@@ -10,10 +11,12 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
-from cdss.accounts.models import SignInLink, Token
+from cdss.accounts.models import Person, SignInLink, Token
+from cdss.accounts.roles import ABILITIES, BAY_SCOPES, Role
 
 LINK_LASTS = timedelta(hours=24)
 PAIRING_LASTS = timedelta(minutes=15)
+NOTE_USE_EVERY = timedelta(hours=1)
 
 
 def machine_user(name: str) -> User:
@@ -21,14 +24,32 @@ def machine_user(name: str) -> User:
     return User.objects.create_user(f"machine-{uuid4()}", first_name=name)
 
 
+@transaction.atomic
+def new_person(username: str, role: str, name: str = "", external: bool = False) -> User:
+    user = User.objects.create_user(username, first_name=name or username)
+    Person.objects.create(user=user, role=role, external=external)
+    return user
+
+
 def administrator(name: str) -> User:
-    return User.objects.filter(username=name).first() or User.objects.create_user(name, is_staff=True)
+    return User.objects.filter(username=name).first() or new_person(name, Role.ADMINISTRATOR)
 
 
 @transaction.atomic
-def new_token(name: str) -> str:
+def new_token(
+    name: str, scopes: Iterable[str] = (), expires_at: datetime | None = None, bay_id: int | None = None
+) -> str:
+    scopes = set(scopes) or (BAY_SCOPES if bay_id else ABILITIES[Role.INTEGRATION])
+    if bay_id and (wider := set(scopes) - BAY_SCOPES):
+        raise ValueError(f"A token for one bay cannot have the scope {', '.join(sorted(wider))}.")
     secret = f"cdss_{secrets.token_urlsafe(32)}"
-    Token.objects.create(digest=_digest(secret), user=machine_user(name))
+    Token.objects.create(
+        digest=_digest(secret),
+        user=machine_user(name),
+        scopes=sorted(scopes),
+        expires_at=expires_at,
+        bay_id=bay_id,
+    )
     return secret
 
 
@@ -36,7 +57,12 @@ def user_of_bearer(authorization: str) -> User | None:
     scheme, _, secret = authorization.strip().partition(" ")
     if scheme.lower() != "bearer":
         return None
-    return User.objects.filter(token__digest=_digest(secret.strip()), is_active=True).first()
+    user = User.objects.filter(token__digest=_digest(secret.strip()), is_active=True).select_related("token").first()
+    if user is None or user.token.expired:
+        return None
+    if user.last_login is None or timezone.now() - user.last_login > NOTE_USE_EVERY:
+        User.objects.filter(pk=user.pk).update(last_login=timezone.now())
+    return user
 
 
 def new_link(user: User, lasts: timedelta = LINK_LASTS) -> str:

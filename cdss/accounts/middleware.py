@@ -1,30 +1,31 @@
-from collections.abc import Callable
-from functools import wraps
-from typing import Any, Concatenate, ParamSpec
+from typing import Any
 
-from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
+from django.utils.deprecation import MiddlewareMixin
 
-from cdss.accounts.access import Access
-
-P = ParamSpec("P")
-View = Callable[Concatenate[HttpRequest, P], HttpResponseBase]
-
-
-class SignInRequired(LoginRequiredMiddleware):
-    """Every page is closed unless it says otherwise. There is no form to redirect to, only the way to get a link."""
-
-    def handle_no_permission(self, request: HttpRequest, view_func: Any) -> Any:
-        return render(request, "accounts/signed_out.html", status=403)
+from cdss.accounts import audit
+from cdss.accounts.access import Access, declaration_of
+from cdss.accounts.roles import Ability
 
 
-def administrators_only(view: View[P]) -> View[P]:
-    @wraps(view)
-    def guarded(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> HttpResponseBase:
-        if not Access.of(request.user).administers:
+class Guard(MiddlewareMixin):
+    """Holds every page to what it declared with `needs`, and writes the audit trail of pages and API alike."""
+
+    def process_view(self, request: HttpRequest, view: Any, args: Any, kwargs: Any) -> HttpResponse | None:
+        declaration = declaration_of(view, request.method or "")
+        # An API view learns who is calling only later, and `Declared` checks it then.
+        if Ability.PUBLIC in declaration.abilities or (hasattr(view, "cls") and declaration.abilities):
+            return None
+        access = Access.of(request.user)
+        if not access.signed_in:
+            return render(request, "accounts/signed_out.html", status=403)
+        if not declaration.admits(access):
             raise PermissionDenied
-        return view(request, *args, **kwargs)
+        return None
 
-    return guarded
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        if match := request.resolver_match:
+            audit.record_request(request, response, declaration_of(match.func, request.method or ""))
+        return response

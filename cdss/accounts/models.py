@@ -1,5 +1,10 @@
+from typing import Any, NoReturn
+
 from django.contrib.auth.models import User
 from django.db import models
+from django.utils import timezone
+
+from cdss.accounts.roles import PEOPLES_ROLES
 
 
 class Bay(models.Model):
@@ -28,11 +33,23 @@ class Device(models.Model):
         return self.name
 
 
+class Person(models.Model):
+    user = models.OneToOneField(User, models.CASCADE, related_name="person")
+    role = models.CharField(max_length=20, choices=[(role.value, role.label) for role in PEOPLES_ROLES])
+    # Signs in at the hospital's identity provider, whose groups decide the role.
+    external = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["user__first_name"]
+
+    def __str__(self) -> str:
+        return self.user.first_name
+
+
 class Secret(models.Model):
     """Only a hash is kept, so a copy of the database signs nobody in."""
 
     digest = models.CharField(max_length=64, unique=True)
-    user = models.ForeignKey(User, models.CASCADE)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -40,12 +57,66 @@ class Secret(models.Model):
 
 
 class Token(Secret):
+    user = models.OneToOneField(User, models.CASCADE, related_name="token")
+    scopes = models.JSONField(default=list)
+    bay = models.ForeignKey(Bay, models.CASCADE, null=True, blank=True)
+    expires_at = models.DateTimeField(null=True, blank=True)
+
     def __str__(self) -> str:
         return self.user.first_name
 
+    @property
+    def expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= timezone.now()
+
 
 class SignInLink(Secret):
+    user = models.ForeignKey(User, models.CASCADE)
     expires_at = models.DateTimeField()
 
     def __str__(self) -> str:
         return f"link for {self.user}"
+
+
+class AppendOnly(models.QuerySet["AuditEntry"]):
+    def update(self, **fields: Any) -> NoReturn:
+        raise TypeError("the audit trail cannot be changed")
+
+    def delete(self) -> NoReturn:
+        raise TypeError("the audit trail cannot be changed")
+
+
+class AuditEntry(models.Model):
+    """It names people and cases by value, so that it outlives both."""
+
+    class Action(models.TextChoices):
+        VIEW = "view"
+        PLAYBACK = "playback"
+        EXPORT = "export"
+        CHANGE = "change"
+        SIGN_IN = "sign_in", "Sign-in"
+        REFUSED = "refused"
+        NONE = "none"
+
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+    actor = models.CharField(max_length=150)
+    actor_id = models.BigIntegerField(null=True)
+    role = models.CharField(max_length=20, blank=True)
+    address = models.CharField(max_length=45, blank=True)
+    action = models.CharField(max_length=10, choices=Action.choices[:-1])
+    what = models.TextField()
+    case_id = models.UUIDField(null=True, db_index=True)
+
+    objects = AppendOnly.as_manager()
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return f"{self.action} by {self.actor}"
+
+    def save(self, **options: Any) -> None:  # type: ignore[override]
+        super().save(**options | {"force_insert": True})
+
+    def delete(self, *args: Any, **options: Any) -> NoReturn:
+        raise TypeError("the audit trail cannot be changed")

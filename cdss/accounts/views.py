@@ -1,13 +1,14 @@
 from django.contrib import auth
-from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_GET
 
+from cdss.accounts.access import needs
 from cdss.accounts.credentials import spend_link
+from cdss.accounts.roles import Ability
 
 
-@login_not_required
+@needs(Ability.PUBLIC)
 @require_GET
 def sign_in(request: HttpRequest, secret: str) -> HttpResponse:
     if user := spend_link(secret):
@@ -17,6 +18,7 @@ def sign_in(request: HttpRequest, secret: str) -> HttpResponse:
     return redirect("home")
 
 
+@needs(Ability.SIGNED_IN)
 def sign_out(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return render(request, "accounts/sign_out.html")
@@ -24,6 +26,7 @@ def sign_out(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/signed_out.html")
 
 
+@needs(Ability.SIGNED_IN)
 def keep_alive(request: HttpRequest) -> HttpResponse:
     request.session.modified = True
     return HttpResponse(status=204)

@@ -10,7 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from cdss.accounts.access import Access
 from cdss.accounts.models import Bay
-from cdss.cases.access import may_open
+from cdss.accounts.roles import Ability
+from cdss.cases.access import may_add_to
 from cdss.cases.actions import entries, streams
 from cdss.cases.actions.cases import case_known_as, start_case, start_in_bay
 from cdss.cases.errors import RefusedError
@@ -93,7 +94,7 @@ def take_sound(frame: bytes, access: Access) -> dict[str, Any]:
     stream_id = UUID(bytes=raw_id)
     try:
         case = Case.objects.filter(recordings=stream_id, recordings__kind=Recording.Kind.STREAM).first()
-        if case is None or not may_open(access, case):
+        if case is None or not may_add_to(access, case):
             raise RefusedError("no such stream is open")
         chunks = streams.store_chunks(case.pk, stream_id, first, frame[FRAME_HEADER.size :])
     except RefusedError as refusal:
@@ -105,7 +106,7 @@ def _case_of(command: Command, access: Access) -> Case:
     if isinstance(command, Start):
         _start(command, access)
     case = case_known_as(command.case)
-    if case is None or not may_open(access, case):
+    if case is None or not may_add_to(access, case):
         raise RefusedError("there is no such case")
     return case
 
@@ -127,7 +128,7 @@ def _carry_out(command: Command, case: Case, access: Access) -> int:
 
 
 def _start(command: Start, access: Access) -> None:
-    if command.sample and access.writes:
+    if command.sample and access.can(Ability.BEDSIDE):
         start_case(command.case, command.moment, live=True, sample=True)
     elif command.bay and access.works_in(command.bay) and Bay.objects.filter(pk=command.bay).exists():
         start_in_bay(command.case, command.moment, command.bay)

@@ -5,6 +5,9 @@ from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 
+from cdss.accounts.access import needs
+from cdss.accounts.audit import Action
+from cdss.accounts.roles import Ability
 from cdss.cases import sound
 from cdss.cases.access import case_or_404
 from cdss.cases.models import Recording
@@ -15,10 +18,12 @@ from cdss.protocol.screen import panels
 MARGIN_S = 0.4
 
 
+@needs(Ability.BEDSIDE, Ability.READ_CASES, what="Read the transcript")
 def transcript(request: HttpRequest, case_id: UUID) -> HttpResponse:
     return JsonResponse({"transcript": panels.transcript(fold(case_or_404(request.user, case_id)).chart.record.heard)})
 
 
+@needs(Ability.BEDSIDE, Ability.READ_CASES, audit=Action.PLAYBACK, what="Played the sound behind an entry")
 def audio(request: HttpRequest, case_id: UUID, number: int) -> HttpResponse:
     utterance = case_or_404(request.user, case_id).utterances.filter(number=number).first()
     if not utterance or not utterance.recording or utterance.recording.kind == Recording.Kind.TRANSCRIPT:

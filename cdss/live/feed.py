@@ -9,7 +9,8 @@ from django.db.models import OuterRef, Subquery
 
 from cdss.accounts.access import Access
 from cdss.accounts.models import Bay
-from cdss.cases.access import may_open
+from cdss.accounts.roles import Ability
+from cdss.cases.access import cases_within
 from cdss.cases.actions.protocols import current_version
 from cdss.cases.models import Case
 from cdss.cases.reading import clock, fold
@@ -45,13 +46,13 @@ class Feed:
             return allowed and Bay.objects.filter(pk=self.bay_id).exists()
         # A client may follow a case that it is about to start.
         case = self._case()
-        return access.writes if case is None else may_open(access, case)
+        return access.can(Ability.BEDSIDE) and (case is None or self._shows(case, access))
 
     def messages(self, access: Access) -> list[Message]:
         first, self._begun = not self._begun, True
         messages: list[Message] = [{"type": "blank", "view": _blank_view()}] if first and not self.wall else []
         case, listening = self._case(), None
-        if case is None or not (self.wall or may_open(access, case)):
+        if case is None or not self._shows(case, access):
             if first or self._sent:
                 messages.append({"type": "case", "case": None})
             case = self._sent = None
@@ -67,6 +68,11 @@ class Feed:
             listening["device"] = None if self.wall else listening["device"]
         neighbours = [] if self.wall or case is None or case.sample else _neighbours(case)
         return [*messages, {"type": "beat", "now": time.time(), "listening": listening, "neighbours": neighbours}]
+
+    def _shows(self, case: Case, access: Access) -> bool:
+        if self.case_id is None:
+            return access.reaches(case.bay_id)
+        return cases_within(access).filter(pk=case.pk).exists()
 
     def _case(self) -> Case | None:
         cases = Case.objects.filter(pk=self.case_id) if self.case_id else Case.objects.filter(bay_id=self.bay_id or 0)

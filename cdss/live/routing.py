@@ -4,6 +4,7 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from channels.routing import URLRouter
 from django.urls import path, re_path
 
+from cdss.camera import routing as camera
 from cdss.live.consumer import ScreenConsumer
 
 
@@ -19,6 +20,7 @@ routes: list[Any] = [
     path("ws/bays/<int:bay_id>/", screen),
     path("ws/bays/<int:bay_id>/wall/", screen, {"wall": True}),
     path("ws/cases/<uuid:case_id>/", screen),
+    *camera.routes,
     re_path("", nothing),
 ]
 sockets = URLRouter(routes)

@@ -9,27 +9,28 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from cdss.accounts.access import needs
 from cdss.accounts.certificates import fingerprint
 from cdss.accounts.credentials import PAIRING_LASTS, machine_user, new_link
-from cdss.accounts.middleware import administrators_only
 from cdss.accounts.models import Bay, Device, Token
+from cdss.accounts.roles import Ability
 from cdss.cases.models import Site
 from cdss.site.forms import BayForm, DeviceForm, SiteForm
 
 
-@administrators_only
+@needs(Ability.MANAGE_SITE)
 def overview(request: HttpRequest) -> HttpResponse:
     return _overview(request)
 
 
-@administrators_only
+@needs(Ability.MANAGE_SITE)
 @require_POST
 def set_silent(request: HttpRequest) -> HttpResponse:
     SiteForm(request.POST, instance=Site.get(), prefix="site").save()
     return redirect("settings")
 
 
-@administrators_only
+@needs(Ability.MANAGE_SITE)
 @require_POST
 def add_bay(request: HttpRequest) -> HttpResponse:
     form = BayForm(request.POST, prefix="bay")
@@ -39,7 +40,7 @@ def add_bay(request: HttpRequest) -> HttpResponse:
     return redirect("settings")
 
 
-@administrators_only
+@needs(Ability.MANAGE_SITE)
 @require_POST
 def pair_device(request: HttpRequest) -> HttpResponse:
     form = DeviceForm(request.POST, prefix="device")
@@ -60,14 +61,15 @@ def pair_device(request: HttpRequest) -> HttpResponse:
     return render(request, "site/pairing.html", context)
 
 
-@administrators_only
+@needs(Ability.MANAGE_SITE)
 @require_POST
 def revoke(request: HttpRequest, user_id: int) -> HttpResponse:
     """Removes a device or a token. Its entries keep its name."""
-    get_object_or_404(User, pk=user_id, is_staff=False).delete()
+    get_object_or_404(User, pk=user_id, person=None).delete()
     return redirect("settings")
 
 
+@needs(Ability.SIGNED_IN)
 def authority_certificate(request: HttpRequest) -> HttpResponse:
     if not settings.AUTHORITY:
         raise Http404("This server has no authority of its own.")

@@ -10,8 +10,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 from pydantic import ValidationError
 
-from cdss.accounts.access import Access
-from cdss.accounts.middleware import View, administrators_only
+from cdss.accounts.access import Access, needs
+from cdss.accounts.roles import Ability
 from cdss.cases.actions import protocols
 from cdss.cases.errors import ConflictError
 from cdss.cases.models import ProtocolVersion
@@ -27,8 +27,8 @@ MOST_PROBLEMS = 200
 Answer = dict[str, Any]
 
 
-def _takes_valid_draft(answer: Callable[[HttpRequest, str, Draft], Answer]) -> View[...]:
-    @administrators_only
+def _takes_valid_draft(answer: Callable[[HttpRequest, str, Draft], Answer]) -> Callable[..., JsonResponse]:
+    @needs(Ability.MANAGE_SITE)
     @require_POST
     def view(request: HttpRequest, kind: str) -> JsonResponse:
         try:

@@ -5,7 +5,8 @@ from django.middleware.csrf import get_token
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
-from cdss.accounts.middleware import administrators_only
+from cdss.accounts.access import needs
+from cdss.accounts.roles import Ability
 from cdss.cases.actions.protocols import current_version
 from cdss.cases.models import ProtocolVersion
 from cdss.protocol.facts import DoseUnit, Measure
@@ -32,7 +33,7 @@ SPOKEN_DRUGS = [
 ]
 
 
-@administrators_only
+@needs(Ability.MANAGE_SITE)
 def overview(request: HttpRequest) -> HttpResponse:
     histories = [
         {"current": current_version(kind), "versions": ProtocolVersion.objects.filter(kind=kind).defer("document")}
@@ -41,7 +42,7 @@ def overview(request: HttpRequest) -> HttpResponse:
     return render(request, "site/protocols/overview.html", {"histories": histories})
 
 
-@administrators_only
+@needs(Ability.MANAGE_SITE)
 def version(request: HttpRequest, kind: str, number: str) -> HttpResponse:
     current, shown = current_version(kind), _version(kind, number)
     previous = ProtocolVersion.objects.filter(kind=kind, number=shown.number - 1).first()
@@ -55,7 +56,7 @@ def version(request: HttpRequest, kind: str, number: str) -> HttpResponse:
     return render(request, "site/protocols/version.html", context)
 
 
-@administrators_only
+@needs(Ability.MANAGE_SITE)
 def editor(request: HttpRequest, kind: str) -> HttpResponse:
     current = current_version(kind)
     shipped = getattr(shipped_protocols(), kind).model_dump(mode="json")

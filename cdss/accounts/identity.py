@@ -1,4 +1,4 @@
-"""Who is behind a socket. It is asked again while the socket is open, so that access can be taken away."""
+"""Who is behind a socket or an upload. It is asked again while a socket is open, so that access can be taken away."""
 
 from collections.abc import Mapping
 from importlib import import_module

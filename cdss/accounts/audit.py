@@ -1,0 +1,95 @@
+"""Writes the audit trail. It says who did what to which case, and never what the case holds."""
+
+from typing import Any
+from uuid import UUID
+
+from django.core.cache import cache
+from django.http import HttpRequest, HttpResponseBase
+
+from cdss.accounts.access import SAFE_METHODS, Access, Declaration
+from cdss.accounts.models import AuditEntry
+from cdss.accounts.roles import Ability
+
+Action = AuditEntry.Action
+
+# Polling, a player's Range requests and a feed of speech are each one act, written once in this time.
+REPEAT_AFTER_S = 300
+COMMAND_LINE = Access(name="Command line")
+
+
+def record(
+    access: Access | None,
+    action: Action,
+    what: str,
+    case_id: UUID | None = None,
+    *,
+    address: str = "",
+    once: bool = False,
+) -> None:
+    """With no `access`, the product itself did it."""
+    access = access or Access(name="System")
+    key = f"audit:{hash((access.user_id, address, action, what, case_id))}"
+    if once and key in cache:
+        return
+    AuditEntry.objects.create(
+        actor=access.name or "Unknown",
+        actor_id=access.user_id,
+        role=access.role or "",
+        address=address,
+        action=action,
+        what=what,
+        case_id=case_id,
+    )
+    if once:
+        cache.set(key, True, REPEAT_AFTER_S)
+
+
+def concerns(request: Any, case_id: UUID) -> None:
+    """Names the case of a request whose address does not."""
+    request.META["cdss.case_id"] = case_id
+
+
+def describe(request: Any, what: str) -> None:
+    """Says more exactly what a request did than its declaration can. Never patient data."""
+    request.META["cdss.what"] = what
+
+
+def address_of(request: HttpRequest) -> str:
+    return str(request.META.get("REMOTE_ADDR", ""))[:45]
+
+
+def record_request(request: HttpRequest, response: HttpResponseBase, declaration: Declaration) -> None:
+    match, method = request.resolver_match, request.method or ""
+    if match is None or Ability.PUBLIC in declaration.abilities or method == "OPTIONS":
+        return
+    case_id = match.kwargs.get("case_id") or request.META.get("cdss.case_id")
+    refused = response.status_code == 403
+    action = Action.REFUSED if refused else _action(declaration, method, case_id)
+    if action == Action.NONE or (response.status_code >= 400 and not refused):
+        return
+    if not (access := Access.of(request.user)).signed_in:
+        return
+    # The route's pattern, since the address itself is whatever the client wrote.
+    route = f"{method} /{match.route}"
+    what = route if refused else request.META.get("cdss.what") or declaration.what or route
+    once = _repeats(action, declaration, response)
+    record(access, action, what, case_id, address=address_of(request), once=once)
+
+
+def _action(declaration: Declaration, method: str, case_id: UUID | None) -> Action:
+    if declaration.audit:
+        return declaration.audit
+    if method not in SAFE_METHODS:
+        return Action.CHANGE
+    if Ability.EXPORT in declaration.abilities:
+        return Action.EXPORT
+    shows_cases = case_id or {Ability.READ_CASES, Ability.DASHBOARD} & {*declaration.abilities}
+    return Action.VIEW if shows_cases else Action.NONE
+
+
+def _repeats(action: Action, declaration: Declaration, response: HttpResponseBase) -> bool:
+    if action == Action.CHANGE:
+        return {*declaration.abilities} <= {Ability.FEED, Ability.BEDSIDE}
+    if action == Action.VIEW:
+        return not response.get("Content-Type", "").startswith("text/html")
+    return action != Action.EXPORT

@@ -1,0 +1,51 @@
+"""What there is to do, and which role may do it."""
+
+from django.db.models import TextChoices
+
+
+class Ability(TextChoices):
+    PUBLIC = "public", "Anybody"
+    SIGNED_IN = "signed_in", "Anybody who is signed in"
+    WATCH = "watch", "Watch the wall displays"
+    BEDSIDE = "bedside", "Run a case at the bedside"
+    READ_CASES = "read_cases", "Read cases and play their recordings"
+    FEED = "feed", "Start cases and send speech or files"
+    ENTER = "enter", "Make and correct entries"
+    LINK_IDENTITY = "link_identity", "Link a case to a patient"
+    EXPORT = "export", "Export cases"
+    REVIEW = "review", "Review and sign off"
+    REDACT = "redact", "Redact sound and text"
+    DASHBOARD = "dashboard", "See the dashboard"
+    HOLD = "hold", "Place and lift legal holds"
+    ERASE = "erase", "Erase cases"
+    READ_AUDIT = "read_audit", "Read the audit trail"
+    MANAGE_MODELS = "manage_models", "Train and activate models"
+    MANAGE_INTEGRATIONS = "manage_integrations", "Manage integrations"
+    MANAGE_SITE = "manage_site", "Manage bays, devices and protocols"
+    MANAGE_PEOPLE = "manage_people", "Manage people, tokens and sign-in"
+    MANAGE_PRIVACY = "manage_privacy", "Manage retention and keys"
+
+
+class Role(TextChoices):
+    DEVICE = "device", "Bedside device"
+    CLINICIAN = "clinician", "Clinician"
+    REVIEWER = "reviewer", "Reviewer"
+    ADMINISTRATOR = "administrator", "Administrator"
+    INTEGRATION = "integration", "Integration"
+
+
+# From the least trusted to the most.
+PEOPLES_ROLES = (Role.CLINICIAN, Role.REVIEWER, Role.ADMINISTRATOR)
+SCOPES = tuple(ability for ability in Ability if ability not in (Ability.PUBLIC, Ability.SIGNED_IN))
+
+_CASE_WORK = frozenset({Ability.WATCH, Ability.READ_CASES, Ability.FEED, Ability.ENTER, Ability.LINK_IDENTITY})
+ABILITIES: dict[Role, frozenset[Ability]] = {
+    Role.DEVICE: frozenset({Ability.WATCH, Ability.BEDSIDE}),
+    Role.CLINICIAN: _CASE_WORK | {Ability.BEDSIDE},
+    Role.REVIEWER: _CASE_WORK | {Ability.EXPORT, Ability.REVIEW, Ability.REDACT, Ability.DASHBOARD, Ability.HOLD},
+    Role.ADMINISTRATOR: frozenset(SCOPES),
+    # A token's scopes, unless it was given others.
+    Role.INTEGRATION: _CASE_WORK | {Ability.BEDSIDE, Ability.EXPORT},
+}
+# All that a token which is tied to a bay can have, since the rest concerns the whole site.
+BAY_SCOPES = _CASE_WORK | {Ability.BEDSIDE}
