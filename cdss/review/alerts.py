@@ -1,0 +1,63 @@
+"""The alerts that the team saw and those that the corrected case raises, as one list with their verdicts."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from cdss.cases.models import Case
+from cdss.cases.reading import Fold, clock, fold, fold_as_seen
+from cdss.protocol.alerts import Alert
+from cdss.review.models import Verdict
+
+# A correction or a newer model can move an alert by a turn or two of speech, and it is still the same alert.
+SAME_ALERT_S = 30
+
+# A rule's code, a start and an end.
+Episode = tuple[str, float, float]
+
+
+@dataclass
+class Judged:
+    # As the team's version has it, if there is one, since no correction moves that.
+    alert: Alert
+    # The uncorrected case raised it.
+    seen: bool
+    # The corrected case raises it.
+    stands: bool
+    verdict: Verdict | None = None
+
+
+def judged_alerts(case: Case, corrected: Fold | None = None, as_seen: Fold | None = None) -> list[Judged]:
+    """In order of time. A verdict whose alert has gone is left out, and counts again if the alert comes back."""
+    corrected = corrected or fold(case)
+    as_seen = as_seen or (fold_as_seen(case) if any(event.afterwards for event in corrected.events) else corrected)
+    end = clock(case, corrected)
+    seen, standing = ([alert for alert in folded.alerts if alert.start <= end] for folded in (as_seen, corrected))
+    kept = dict(_pairs(_episodes(seen), _episodes(standing)))
+    judged = [Judged(alert, True, index in kept) for index, alert in enumerate(seen)]
+    matched = set(kept.values())
+    judged += [Judged(alert, False, True) for index, alert in enumerate(standing) if index not in matched]
+    verdicts = list(case.verdicts.all())
+    moments = [(verdict.rule, verdict.time, verdict.time) for verdict in verdicts]
+    for index, found in _pairs(_episodes([entry.alert for entry in judged]), moments):
+        judged[index].verdict = verdicts[found]
+    return sorted(judged, key=lambda entry: (entry.alert.start, entry.alert.rule.code))
+
+
+def _episodes(alerts: list[Alert]) -> list[Episode]:
+    return [(alert.rule.code, alert.start, alert.end) for alert in alerts]
+
+
+def _pairs(these: Sequence[Episode], those: Sequence[Episode]) -> Iterator[tuple[int, int]]:
+    """Pairs the episodes of a rule that overlap or nearly do, each at most once, those that start closest first."""
+    near = sorted(
+        (abs(start - other_start), this, that)
+        for this, (rule, start, end) in enumerate(these)
+        for that, (other_rule, other_start, other_end) in enumerate(those)
+        if rule == other_rule and max(start, other_start) - min(end, other_end) <= SAME_ALERT_S
+    )
+    these_taken, those_taken = set[int](), set[int]()
+    for _, this, that in near:
+        if this not in these_taken and that not in those_taken:
+            these_taken.add(this)
+            those_taken.add(that)
+            yield this, that
