@@ -23,7 +23,7 @@ class Server:
         self, data: Path, *options: str, environment: Mapping[str, str] = {}, program: Sequence[str] = CDSS
     ) -> None:
         self.data, self._options, self._program, self._port = data, options, program, 0
-        self._environment = {**os.environ, "CDSS_DATA": str(data), **environment}
+        self._environment = {**os.environ, "CDSS_DATA": str(data), "CDSS_KEYS": f"{data}-keys", **environment}
         self.log = data.with_name(f"{data.name}.log")
 
     def __enter__(self) -> Self:

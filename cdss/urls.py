@@ -2,17 +2,12 @@ from django.urls import include, path
 
 from cdss.health import healthz
 
+WITH_API = ("camera", "integration", "privacy", "programme", "review", "site", "teaching")
+
 urlpatterns = [
     path("healthz", healthz),
     path("api/v1/", include("cdss.api.urls")),
-    path("", include("cdss.accounts.urls")),
-    path("", include("cdss.camera.urls")),
-    path("", include("cdss.integration.urls")),
-    path("", include("cdss.live.urls")),
-    path("", include("cdss.privacy.urls")),
-    path("", include("cdss.programme.urls")),
-    path("", include("cdss.review.urls")),
-    path("", include("cdss.site.urls")),
-    path("", include("cdss.teaching.urls")),
+    *(path("api/v1/", include(f"cdss.{app}.api_urls")) for app in WITH_API),
+    *(path("", include(f"cdss.{app}.urls")) for app in ("accounts", "live", *WITH_API)),
 ]
 handler404 = "cdss.api.errors.not_found"

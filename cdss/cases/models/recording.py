@@ -1,7 +1,5 @@
-from pathlib import Path
 from uuid import uuid4
 
-from django.conf import settings
 from django.db import models
 
 from cdss.cases.models.case import Case
@@ -45,10 +43,6 @@ class Recording(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} {self.id}"
-
-    @property
-    def sound_path(self) -> Path:
-        return Path(settings.MEDIA_ROOT) / f"{self.id}.pcm"
 
     @property
     def start_s(self) -> float:
