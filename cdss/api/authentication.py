@@ -4,9 +4,7 @@ from django.contrib.auth.models import User
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
-from rest_framework.permissions import BasePermission
 
-from cdss.accounts.access import Access
 from cdss.accounts.credentials import user_of_bearer
 
 
@@ -16,7 +14,7 @@ class BearerToken(BaseAuthentication):
             return None
         if user := user_of_bearer(request.headers["Authorization"]):
             return user, None
-        raise AuthenticationFailed("The token is not known. Send it as: Authorization: Bearer TOKEN")
+        raise AuthenticationFailed("The token is unknown, expired or revoked. Send it as: Authorization: Bearer TOKEN")
 
     def authenticate_header(self, request: Any) -> str:
         return "Bearer"
@@ -28,9 +26,3 @@ class BearerTokenSchema(OpenApiAuthenticationExtension):  # type: ignore[no-unty
 
     def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
         return {"type": "http", "scheme": "bearer"}
-
-
-class NotADevice(BasePermission):
-    def has_permission(self, request: Any, view: Any) -> bool:
-        access = Access.of(request.user)
-        return access.signed_in and access.device is None

@@ -1,29 +1,83 @@
-"""Every error of the API is JSON with a `detail` that names the cause."""
+"""Every error of the API is the same JSON object, whose `detail` names the cause."""
 
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, NotRequired
 
+from django.core.exceptions import ObjectDoesNotExist
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from rest_framework.exceptions import ValidationError
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
+from typing_extensions import TypedDict
 
 from cdss.cases.errors import ConflictError, RefusedError
+
+MOST_FIELDS = 20
+# The code of each status, and what it means when nothing more exact is known.
+ERRORS = {
+    400: ("invalid", "The request is not valid."),
+    401: ("not_authenticated", "The token is missing, unknown, expired or revoked."),
+    403: ("forbidden", "This caller may not do that."),
+    404: ("not_found", "There is no such route or case."),
+    405: ("method_not_allowed", "The route does not take this method."),
+    409: ("conflict", "The request conflicts with an earlier one, or with the present state."),
+    413: ("too_large", "The request is larger than the limit."),
+    415: ("unsupported_media_type", "The route does not take this content type."),
+    429: ("too_many_requests", "Too many requests. Retry-After gives the seconds to wait."),
+    500: ("server_error", "The server failed. Its log has the cause."),
+}
+
+
+class Error(TypedDict):
+    """`detail` is for a person and `code` for a program. `fields` says what is wrong with each part of the input."""
+
+    detail: str
+    code: str
+    fields: NotRequired[dict[str, str]]
+
+
+def error_of(status: int, detail: str = "") -> Error:
+    code, meaning = ERRORS.get(status, ("error", "The request could not be served."))
+    return {"detail": detail or meaning, "code": code}
+
+
+def refusal(status: int, detail: str = "") -> JsonResponse:
+    return JsonResponse(error_of(status, detail), status=status)
 
 
 def as_response(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, RefusedError):
-        return Response({"detail": str(error)}, 409 if isinstance(error, ConflictError) else 400)
+        status = 409 if isinstance(error, ConflictError) else 400
+        return Response(error_of(status, str(error)), status)
     if isinstance(error, RecursionError):
-        return Response({"detail": "The JSON is nested too deeply."}, 400)
-    if isinstance(error, ValidationError) and isinstance(error.detail, dict):
-        causes = (f"{name}: {' '.join(map(str, messages))}" for name, messages in error.detail.items())
-        return Response({"detail": " ".join(causes).removeprefix("non_field_errors: ")}, 400)
-    return exception_handler(error, context)
+        return Response(error_of(400, "The JSON is nested too deeply."), 400)
+    # It was erased while the request was under way.
+    if isinstance(error, ObjectDoesNotExist):
+        return Response(error_of(404), 404)
+    if isinstance(error, ValidationError):
+        causes = list(_causes(error.detail))[:MOST_FIELDS]
+        detail = " ".join(f"{name}: {cause}" if name else cause for name, cause in causes)
+        return Response({**error_of(400, detail), "fields": {name: cause for name, cause in causes if name}}, 400)
+    if response := exception_handler(error, context):
+        response.data = error_of(response.status_code, str(response.data["detail"]))
+    return response
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     if request.path.startswith("/api/"):
         hint = "" if request.path.endswith("/") else " A route ends with a slash."
-        return JsonResponse({"detail": f"There is no such route or case.{hint}"}, status=404)
+        return refusal(404, ERRORS[404][1] + hint)
     return render(request, "404.html", status=404)
+
+
+def _causes(detail: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:
+    if isinstance(detail, dict):
+        for name, inner in detail.items():
+            yield from _causes(inner, path if name in ("", "non_field_errors") else (*path, str(name)))
+    elif isinstance(detail, str):
+        yield ".".join(path), detail
+    elif detail and all(isinstance(each, str) for each in detail):
+        yield ".".join(path), " ".join(detail)
+    else:
+        yield from _causes(dict(enumerate(detail)), path)

@@ -7,7 +7,9 @@ from typing import Any
 
 from channels.db import database_sync_to_async
 
-from cdss.accounts.credentials import user_of_bearer
+from cdss.accounts.identity import access_of
+from cdss.accounts.roles import Ability
+from cdss.api.errors import error_of
 
 Application = Callable[[Any, Any, Any], Awaitable[None]]
 
@@ -20,9 +22,12 @@ def limit_bodies(application: Application) -> Application:
     async def limited(scope: Any, receive: Any, send: Any) -> None:
         headers = dict(scope["headers"])
         largest_mb = LARGEST_BODY_MB
-        if UPLOAD_PATH.fullmatch(scope["path"]):
-            if not await database_sync_to_async(user_of_bearer)(headers.get(b"authorization", b"").decode("latin-1")):
+        if scope["method"] == "POST" and UPLOAD_PATH.fullmatch(scope["path"]):
+            access = await database_sync_to_async(access_of)(scope)
+            if not access.signed_in:
                 return await _refuse(send, 401, "An upload needs a token. Send it as: Authorization: Bearer TOKEN")
+            if not access.can(Ability.FEED):
+                return await _refuse(send, 403, f"This needs the scope {Ability.FEED}.")
             largest_mb = LARGEST_UPLOAD_MB
         left, too_large = largest_mb * 2**20, f"The request is larger than the limit of {largest_mb:,} MB."
         if int(headers.get(b"content-length", 0)) > left:
@@ -48,4 +53,4 @@ def limit_bodies(application: Application) -> Application:
 async def _refuse(send: Any, status: int, detail: str) -> None:
     headers = [(b"content-type", b"application/json"), *[(b"www-authenticate", b"Bearer")] * (status == 401)]
     await send({"type": "http.response.start", "status": status, "headers": headers})
-    await send({"type": "http.response.body", "body": json.dumps({"detail": detail}).encode()})
+    await send({"type": "http.response.body", "body": json.dumps(error_of(status, detail)).encode()})

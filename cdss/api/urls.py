@@ -1,6 +1,8 @@
 from django.urls import path
 from drf_spectacular.views import SpectacularJSONAPIView
 
+from cdss.accounts.access import needs
+from cdss.accounts.roles import Ability
 from cdss.api import views
 
 urlpatterns = [
@@ -9,5 +11,5 @@ urlpatterns = [
     path("cases/<uuid:case_id>/utterances/", views.Utterances.as_view()),
     path("cases/<uuid:case_id>/recordings/", views.Recordings.as_view()),
     path("cases/<uuid:case_id>/analysis/", views.Analysis.as_view()),
-    path("schema/", SpectacularJSONAPIView.as_view()),
+    path("schema/", needs(Ability.SIGNED_IN)(SpectacularJSONAPIView.as_view()), name="api-schema"),
 ]

@@ -2,13 +2,18 @@ import hashlib
 from uuid import UUID, uuid4
 
 from django.utils import timezone
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import extend_schema
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from cdss.accounts import audit
+from cdss.accounts.access import needs
+from cdss.accounts.roles import Ability
+from cdss.api.idempotency import key_of
 from cdss.api.serializers import CaseSerializer, RecordingSerializer, UploadSerializer, UtteranceSerializer
+from cdss.api.shapes import valid
 from cdss.cases.access import case_or_404
 from cdss.cases.actions.cases import start_case
 from cdss.cases.actions.log import locked
@@ -18,41 +23,38 @@ from cdss.cases.analysis import analysis_of
 from cdss.cases.errors import RefusedError
 from recognition.transcripts import make_utterance
 
-LONGEST_KEY = 255
-KEY = OpenApiParameter(
-    "Idempotency-Key", str, OpenApiParameter.HEADER, description="Sending the same key again adds nothing."
-)
-
 
 class Cases(APIView):
+    @needs(Ability.FEED, what="Started a case")
     @extend_schema(request=CaseSerializer, responses={201: CaseSerializer})
     def post(self, request: Request) -> Response:
-        fields = CaseSerializer(data=request.data)
-        fields.is_valid(raise_exception=True)
-        case = start_case(uuid4(), fields.validated_data.get("started_at") or timezone.now())
+        """Makes a case that is fed by utterances or uploads."""
+        case = start_case(uuid4(), valid(CaseSerializer, request.data).get("started_at") or timezone.now())
+        audit.concerns(request, case.pk)
         return Response(CaseSerializer(case).data, 201)
 
 
 class OneCase(APIView):
+    @needs(Ability.READ_CASES)
     @extend_schema(responses=CaseSerializer)
     def get(self, request: Request, case_id: UUID) -> Response:
         return Response(CaseSerializer(case_or_404(request.user, case_id)).data)
 
 
 class Utterances(APIView):
-    @extend_schema(request=UtteranceSerializer, responses={201: UtteranceSerializer}, parameters=[KEY])
+    # A key is stored with its utterance, and so lasts as long as the case.
+    keeps_own_keys = True
+
+    @needs(Ability.FEED, what="Sent speech")
+    @extend_schema(request=UtteranceSerializer, responses={201: UtteranceSerializer})
     def post(self, request: Request, case_id: UUID) -> Response:
         case_or_404(request.user, case_id)
-        fields = UtteranceSerializer(data=request.data)
-        fields.is_valid(raise_exception=True)
-        posted = fields.validated_data
+        posted = valid(UtteranceSerializer, request.data)
         try:
             utterance = make_utterance(posted["start"], posted.get("end"), posted["text"])
         except ValueError as error:
             raise RefusedError(str(error)) from error
-        key = request.headers.get(KEY.name) or str(uuid4())
-        if len(key.encode("latin-1").decode(errors="replace")) > LONGEST_KEY:
-            raise RefusedError(f"the {KEY.name} is longer than the limit of {LONGEST_KEY} characters")
+        key = key_of(request) or str(uuid4())
         with locked(case_id) as case:
             stored = post_utterance(case, hashlib.sha256(key.encode()).hexdigest(), utterance)
         return Response(UtteranceSerializer(stored).data, 201)
@@ -61,18 +63,19 @@ class Utterances(APIView):
 class Recordings(APIView):
     parser_classes = [MultiPartParser]
 
+    @needs(Ability.FEED, what="Uploaded a file")
     @extend_schema(request=UploadSerializer, responses={202: RecordingSerializer})
     def post(self, request: Request, case_id: UUID) -> Response:
         case_or_404(request.user, case_id)
-        fields = UploadSerializer(data=request.data)
-        fields.is_valid(raise_exception=True)
+        fields = valid(UploadSerializer, request.data)
         if len(request.FILES.getlist("file")) > 1:
             raise RefusedError("send one file a request")
-        recording = add_upload(case_id, fields.validated_data["file"], fields.validated_data.get("offset_s"))
+        recording = add_upload(case_id, fields["file"], fields.get("offset_s"))
         return Response(RecordingSerializer(recording).data, 202)
 
 
 class Analysis(APIView):
+    @needs(Ability.READ_CASES)
     @extend_schema(responses=dict)
     def get(self, request: Request, case_id: UUID) -> Response:
         return Response(analysis_of(case_or_404(request.user, case_id)))
