@@ -1,6 +1,8 @@
 """The shape of a case as a screen draws it. Times are seconds from the case's second zero."""
 
-from typing import Any, Literal, NotRequired, TypedDict
+from typing import Any, Literal, NotRequired
+
+from typing_extensions import TypedDict
 
 from cdss.protocol.events import Source
 from cdss.protocol.facts import Phase
