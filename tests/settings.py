@@ -6,6 +6,7 @@ import shutil
 import tempfile
 
 os.environ["CDSS_DATA"] = tempfile.mkdtemp(prefix="cdss-tests-")
+os.environ["CDSS_HTTPS"] = "0"
 os.environ["CDSS_KEYS"] = tempfile.mkdtemp(prefix="cdss-test-keys-")
 atexit.register(shutil.rmtree, os.environ["CDSS_KEYS"], ignore_errors=True)
 atexit.register(shutil.rmtree, os.environ["CDSS_DATA"], ignore_errors=True)

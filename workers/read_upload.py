@@ -25,6 +25,8 @@ BLOCKS_A_WRITE = 60
 def read_upload(job: Job, recogniser: Recogniser) -> None:
     """Run again after a crash, it adds only the utterances that are missing."""
     recording = Recording.objects.get(pk=job.subject)
+    if not recording.upload:
+        return
     if recording.offset_s is None:
         with jobs.holding(job) as case:
             recording.offset_s = 0 if recording.kind == Recording.Kind.TRANSCRIPT else _end_so_far(case)
@@ -68,7 +70,10 @@ def _kept(job: Job, media: Sound, recording: Recording) -> Iterator[NDArray[np.i
     while batch := list(islice(blocks, BLOCKS_A_WRITE)):
         jobs.report(job, min(samples / sound.SAMPLE_RATE / (media.duration_s or inf), 1))
         joined = np.concatenate(batch)
+        times = recording.start_s + np.arange(samples, samples + len(joined)) / sound.SAMPLE_RATE
+        for start, end in recording.case.redacted():
+            joined[(times >= start) & (times < end)] = 0
         sound.write(recording, samples, joined)
         samples += len(joined)
         recording.length_s = samples / sound.SAMPLE_RATE
-        yield from batch
+        yield joined

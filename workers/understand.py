@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
+from django.dispatch import receiver
 
 from cdss.cases import jobs
 from cdss.cases.actions.log import pin_model
 from cdss.cases.actions.speech import record_understanding
 from cdss.cases.models import Case, Job, Utterance
+from cdss.cases.signals import erasing, words_erased
 from cdss.cases.text_models import models_folder
 from recognition.recogniser import Recogniser
 
@@ -58,6 +60,11 @@ def interpreter_of(case: Case, recogniser: Recogniser) -> "Interpreter":
 @lru_cache(128)
 def _checkpoints(case_id: UUID, revision: int) -> deque[Checkpoint]:
     return deque(maxlen=16)
+
+
+@receiver([erasing, words_erased])
+def _forget_words(**_: object) -> None:
+    _checkpoints.cache_clear()
 
 
 def _latest_valid(

@@ -40,6 +40,8 @@ def serve(port: int, host: str, names: tuple[str, ...], certificate: Path | None
     if secure:
         os.environ["CDSS_HTTPS"] = "1"
         certificate = _checked(certificate, key) if certificate else _own_certificate(site_names)
+    else:
+        os.environ.setdefault("CDSS_HTTPS", "0")
     open_database()
     origin = f"{'https' if secure else 'http'}://{[*site_names, _in_url(str(address))][0]}:{listener.getsockname()[1]}"
     _run(listener, origin, ssl_certfile=certificate, ssl_keyfile=key)

@@ -45,4 +45,12 @@ class Redact(Frozen):
     end: float = Field(ge=0)
 
 
-Correction = Annotated[Mark | Enter | Strike | Reword | Relabel | Boundaries | Redact, Field(discriminator="kind")]
+class Undo(Frozen):
+    """Takes back an earlier correction, as if it had never been made. Words are put back by rewording them."""
+
+    kind: Literal["undo"] = "undo"
+    seq: int = Field(ge=1, lt=2**31)
+
+
+Afterthought = Reword | Relabel | Boundaries | Redact | Undo
+Correction = Annotated[Mark | Enter | Strike | Afterthought, Field(discriminator="kind")]

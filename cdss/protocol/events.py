@@ -7,7 +7,7 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from pydantic import Field
 
-from cdss.protocol.corrections import Boundaries, Redact, Relabel, Reword
+from cdss.protocol.corrections import Afterthought
 from cdss.protocol.entries import Enter, Entry
 from cdss.protocol.facts import Frozen, Measure, Outlook, Reading, Understanding, Utterance, Value
 
@@ -45,9 +45,7 @@ class Watched(Frozen):
     outlook: Outlook
 
 
-Body = Annotated[
-    Heard | Monitored | Watched | Entry | Reword | Relabel | Boundaries | Redact, Field(discriminator="kind")
-]
+Body = Annotated[Heard | Monitored | Watched | Entry | Afterthought, Field(discriminator="kind")]
 Source = Literal["heard", "person", "monitor"]
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from operator import attrgetter
 from typing import Any, TypeVar
 
-from cdss.protocol.corrections import Boundaries, Relabel
+from cdss.protocol.corrections import Boundaries, Relabel, Undo
 from cdss.protocol.doses import amount_in
 from cdss.protocol.entries import End, Enter, Mark, Strike
 from cdss.protocol.events import LONGEST_CASE_S, Event, Heard, Monitored, Noted, Watched
@@ -34,6 +34,8 @@ class Record:
                     self.watched.append((event, event.body))
                 case _:
                     entries.append(event)
+        undone = {event.body.seq for event in entries if isinstance(event.body, Undo)}
+        entries = [event for event in entries if not (event.afterwards and event.seq in undone)]
         self._corrections = sorted((event for event in entries if event.afterwards), key=attrgetter("seq"))
         self._relabel(latest)
         # The order in which recognition read them, which is what a withdrawal counts back through.

@@ -12,8 +12,10 @@ from cdss.cases.errors import RefusedError
 from cdss.cases.models import Case, Job, Site, Utterance
 from cdss.cases.reading import clock
 from cdss.cases.signals import redacting
-from cdss.protocol.corrections import Correction, Redact, Relabel, Reword
+from cdss.protocol.corrections import Correction, Redact, Relabel, Reword, Undo
 from recognition.transcripts import make_utterance
+
+UNDOABLE = ("mark", "enter", "strike", "relabel", "boundaries")
 
 
 def correct(case_id: UUID, command_id: str, time: float, correction: Correction, author: str) -> int:
@@ -31,6 +33,8 @@ def correct(case_id: UUID, command_id: str, time: float, correction: Correction,
                 time = _utterance(case, correction.number).end
             case Redact():
                 _redact(case, time, correction.end)
+            case Undo() if not case.events.filter(seq=correction.seq, afterwards=True, kind__in=UNDOABLE).exists():
+                raise RefusedError("only a correction of a tick, value, label or phase can be undone")
         return append_once(case, command_id, min(time, clock(case)), correction, author, afterwards=True)
 
 

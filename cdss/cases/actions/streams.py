@@ -60,7 +60,7 @@ def store_chunks(case_id: UUID, stream_id: UUID, first: int, data: bytes) -> int
         begin = max(first, stored)
         chunks = np.frombuffer(data, "<i2").reshape(count, CHUNK_SAMPLES)[begin - first :].copy()
         times = stream.start_s + np.arange(begin, end) / CHUNKS_A_SECOND
-        for paused_from, paused_until in _pauses(case):
+        for paused_from, paused_until in _pauses(case) + case.redacted():
             chunks[(times >= paused_from) & (times < paused_until)] = 0
         sound.write(stream, begin * CHUNK_SAMPLES, chunks.ravel())
         stream.length_s, stream.fed_at = end / CHUNKS_A_SECOND, timezone.now()

@@ -45,6 +45,10 @@ class Case(models.Model):
         end = models.Max(models.F("offset_s") + models.F("recognised_s"), default=0)
         return float(self.recordings.aggregate(end=end)["end"])
 
+    def redacted(self) -> list[tuple[float, float]]:
+        """The stretches of which no sound may be kept, even if it comes again."""
+        return [(time, body["end"]) for time, body in self.events.filter(kind="redact").values_list("time", "body")]
+
     def spoken_until(self) -> float:
         return float(self.utterances.aggregate(end=models.Max("end", default=0))["end"])
 

@@ -3,6 +3,7 @@ from uuid import uuid4
 from django.db import models
 
 from cdss.cases.models.case import Case
+from cdss.cases.sealed import SealedField
 
 
 class Recording(models.Model):
@@ -36,7 +37,7 @@ class Recording(models.Model):
     # The [start, end] of each stretch of a stream that was not digital silence, in the case's time.
     audible = models.JSONField(default=list)
     # Where live recognition stands, so that any worker can go on from here.
-    state = models.BinaryField(default=b"")
+    state = SealedField(default=b"")
 
     class Meta:
         ordering = ["offset_s", "created_at"]
