@@ -9,7 +9,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("cases", "0003_alter_recording_state"),
+        ("cases", "0002_corrections_and_tasks"),
     ]
 
     operations = [
