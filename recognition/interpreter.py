@@ -1,6 +1,6 @@
 """Utterances in, facts out: the trained model and the value reader, one utterance after another."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
@@ -8,16 +8,24 @@ from typing import Self
 import torch
 from torch import Tensor
 
-from cdss.protocol.facts import Outlook, Understanding, Utterance
+from cdss.protocol.facts import Understanding, Utterance
 from recognition.errors import ModelUnavailableError
 from recognition.understanding import claims
 from recognition.understanding.batch import Turn, pack
+from recognition.understanding.context import Memory
+from recognition.understanding.encoder import TextEncoder
+from recognition.understanding.excerpts import Samples
 from recognition.understanding.integers import use_integers_if_faster
 from recognition.understanding.model import SHIPPED, Model, load_model
 from recognition.understanding.network import best_device
-from recognition.understanding.progress import Tally, advance
+from recognition.understanding.sound import BANDS, spectrogram
 from recognition.understanding.text import ECHO_TURNS, Tokens, spoken_form
+from recognition.understanding.tracker import SpeechTracker, Track
+from recognition.understanding.windows import WINDOW_S, Speech, windows_over
 from recognition.values.reader import ReaderState, read
+
+# No five seconds hold more utterances than this, unless a transcript gives them all one time.
+IN_A_WINDOW = 8
 
 
 @dataclass(frozen=True)
@@ -26,10 +34,11 @@ class Conversation:
 
     last_end: float | None = None
     recent: tuple[Tokens, ...] = ()
-    context: Tensor | None = None
-    tally: Tally = field(default_factory=Tally)
-    progress: Tensor | None = None
-    outlook: Outlook = field(default_factory=lambda: Outlook(phase="pre_arrival", remaining_s=0))
+    in_window: tuple[Speech, ...] = ()
+    context: Memory = None
+    # The best chance that each item has had.
+    best: Tensor = field(default_factory=lambda: torch.zeros(()))
+    track: Track = field(default_factory=Track)
     reader: ReaderState = field(default_factory=ReaderState)
 
 
@@ -37,12 +46,14 @@ class Interpreter:
     """Holds no state of a case, so that threads can share one."""
 
     def __init__(self, model: Model) -> None:
-        self._model = model
-        self._device = best_device()
+        self._model, self._design, self._device = model, model.card.recipe, best_device()
+        self._tracker = SpeechTracker.beside(model.path)
         model.network.to(self._device)
-        if self._device.type == "cpu":
+        if self._device.type == "cpu" and isinstance(model.network.encoder, TextEncoder):
             use_integers_if_faster(model.network.encoder)
         self.version = model.version
+        # Whether it is worth giving `step` any sound.
+        self.hears = self._design.audio != "none"
 
     @classmethod
     def load(cls, weights: Path = SHIPPED) -> Self:
@@ -59,20 +70,29 @@ class Interpreter:
         return Conversation()
 
     @torch.inference_mode()
-    def step(self, state: Conversation, utterances: Sequence[Utterance]) -> tuple[Conversation, list[Understanding]]:
+    def step(
+        self, state: Conversation, utterances: Sequence[Utterance], sounds: Iterable[Samples | None] | None = None
+    ) -> tuple[Conversation, list[Understanding]]:
+        """One of `sounds` is taken for each utterance. Every model also works without."""
         # Never in batches: their rounding errors would let a file and a live case disagree at a threshold.
-        understood = []
+        understood, heard = [], iter(sounds or ())
         for utterance in utterances:
-            state, understanding = self._understand(state, utterance)
+            samples = next(heard, None) if self.hears else None
+            sound = None if samples is None else spectrogram(samples, BANDS[self._design.audio])
+            state, understanding = self._understand(state, utterance, sound)
             understood.append(understanding)
         return state, understood
 
-    def _understand(self, state: Conversation, utterance: Utterance) -> tuple[Conversation, Understanding]:
-        state, by_turn = self._listen(state, utterance)
-        chances = self._model.heads.named(by_turn.amax(0))
-        cues = claims.cues(chances, state.outlook.phase)
+    def _understand(
+        self, state: Conversation, utterance: Utterance, sound: Tensor | None
+    ) -> tuple[Conversation, Understanding]:
+        state, vector = self._listen(state, Speech(utterance.start, utterance.end, spoken_form(utterance.text), sound))
+        chances = self._model.heads.named(vector)
+        best = vector[self._model.heads.columns["done"]].clamp(min=state.best)
+        track = self._tracker.step(state.track, chances, utterance.start, utterance.end)
+        cues = claims.cues(chances, track.outlook.phase)
         reader, values, withdrawals = read(state.reader, utterance, cues)
-        items = claims.items(chances, self._model.thresholds, state.tally.done, utterance.words)
+        items = claims.items(chances, self._model.thresholds, best, utterance.words)
         has_words = any(character.isalnum() for character in utterance.text)
         understanding = Understanding(
             activities=cues.activities,
@@ -80,29 +100,26 @@ class Interpreter:
             items=items if has_words else (),
             values=values,
             withdrawals=withdrawals,
-            outlook=state.outlook,
+            outlook=track.outlook,
         )
-        return replace(state, reader=reader), understanding
+        return replace(state, best=best, track=track, reader=reader), understanding
 
-    def _listen(self, state: Conversation, utterance: Utterance) -> tuple[Conversation, Tensor]:
-        """The chances for each turn of the utterance. Only a long one has several."""
-        turns = self._model.vocabulary.turns(spoken_form(utterance.text))
-        pause = 0.0 if state.last_end is None else utterance.start - state.last_end
-        duration = (utterance.end - utterance.start) / len(turns)
-        by_turn = []
-        for index, tokens in enumerate(turns):
-            state, chances = self._take_turn(state, Turn(tokens, 0.0 if index else pause), duration)
-            by_turn.append(chances)
-        return replace(state, last_end=utterance.end), torch.stack(by_turn)
+    def _listen(self, state: Conversation, speech: Speech) -> tuple[Conversation, Tensor]:
+        """Each label's best chance in any turn of the speech. Only long speech has several."""
+        pieces, by_turn = [speech], []
+        if self._design.unit == "window":
+            pieces = windows_over(speech, state.in_window)
+            near = [each for each in (*state.in_window, speech) if each.end > speech.end - WINDOW_S]
+            state = replace(state, in_window=tuple(near[-IN_A_WINDOW:]))
+        for piece in pieces:
+            pause = 0.0 if state.last_end is None else piece.start - state.last_end
+            for index, tokens in enumerate(self._model.tokeniser.turns(piece.spoken)):
+                state, chances = self._take_turn(state, Turn(tokens, 0.0 if index else pause, piece.sound))
+                by_turn.append(chances)
+            state = replace(state, last_end=piece.end)
+        return state, torch.stack(by_turn).amax(0)
 
-    def _take_turn(self, state: Conversation, turn: Turn, duration: float) -> tuple[Conversation, Tensor]:
-        model = self._model
-        output = model.network(pack([[turn]], state.recent).to(self._device), state.context)
-        chances = model.heads.chances(output.logits[0, 0].cpu(), model.calibration)
-        tally, inputs = state.tally.after(model.heads, chances, turn.pause, duration)
-        begun, remaining, progress = model.progress(inputs[None, None], state.progress)
-        phase = advance(state.outlook.phase, begun[0, 0].tolist())
-        outlook = Outlook(phase=phase, remaining_s=0 if phase == "departure" else 5 * round(float(remaining) / 5))
-        recent = (*state.recent, turn.tokens)[-ECHO_TURNS:]
-        state = replace(state, recent=recent, context=output.memory, tally=tally, progress=progress, outlook=outlook)
-        return state, chances
+    def _take_turn(self, state: Conversation, turn: Turn) -> tuple[Conversation, Tensor]:
+        output = self._model.network(pack([[turn]], state.recent).to(self._device), state.context)
+        state = replace(state, recent=(*state.recent, turn.tokens)[-ECHO_TURNS:], context=output.memory)
+        return state, self._model.chances(output.logits[0, 0].cpu())

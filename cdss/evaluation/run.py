@@ -1,6 +1,6 @@
 """Runs the product on each case, as text and as sound, and gathers the report."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from recognition.interpreter import Conversation, Interpreter
 from recognition.recogniser import Recogniser, understanding_weights
 from recognition.training.provenance import fingerprint, recorded_cases
 from recognition.training.scoring import Counts
+from recognition.understanding.excerpts import Samples
 from recognition.understanding.model import SHIPPED, Model
 
 FEW_CASES = 10
@@ -28,8 +29,10 @@ class _Witness(Interpreter):
         super().__init__(model)
         self.claims: list[tuple[Utterance, ItemClaim]] = []
 
-    def step(self, state: Conversation, utterances: Sequence[Utterance]) -> tuple[Conversation, list[Understanding]]:
-        state, understood = super().step(state, utterances)
+    def step(
+        self, state: Conversation, utterances: Sequence[Utterance], sounds: Iterable[Samples | None] | None = None
+    ) -> tuple[Conversation, list[Understanding]]:
+        state, understood = super().step(state, utterances, sounds)
         for utterance, understanding in zip(utterances, understood, strict=True):
             self.claims += [(utterance, claim) for claim in understanding.items if claim.state in ("done", "heard")]
         return state, understood
@@ -102,5 +105,7 @@ def _warnings(cases: Sequence[LabelledCase], trained_on: Sequence[str] | None, s
         yield f"With fewer than {FEW_CASES} cases{source}, the intervals are too narrow to rely on."
     if unknown := sorted({item for case in cases for row in case.rows for item in row.done} - recognised_items()):
         yield f"The shipped checklist lacks these labelled items, so they count as missed: {', '.join(unknown)}."
+    if count := sum(bool(row.unsure) for case in cases for row in case.rows):
+        yield f"{count} rows are marked as not fully labelled. A tick or a value there may be right, and count as false."
     if count := sum(not case.has_phases for case in cases):
         yield f"Alerts and progress are not scored in {count} of the {len(cases)} cases, where a row has no phase."

@@ -1,7 +1,5 @@
 """A labelled case, and what the checklist makes of it when recognition is perfect."""
 
-import mimetypes
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +8,7 @@ from cdss.protocol.chart import Chart
 from cdss.protocol.events import Event, Heard
 from cdss.protocol.facts import PHASES, ItemClaim, Outlook, Reading, Understanding
 from cdss.protocol.shipped import shipped_protocols
-from recognition.training.labelled import SUFFIXES, LabelledRow, find_transcripts, read_labelled
+from recognition.training.labelled import LabelledRow, find_recordings, find_transcripts, read_labelled
 
 
 @dataclass(frozen=True)
@@ -33,18 +31,8 @@ class LabelledCase:
 
 
 def load_cases(folders: Sequence[Path]) -> list[LabelledCase]:
-    recordings: dict[Path, list[Path]] = defaultdict(list)
-    for path in sorted({path for folder in folders for path in folder.iterdir() if _may_be_media(path)}):
-        recordings[path.with_suffix("")].append(path)
-    paths = find_transcripts(folders)
+    paths, recordings = find_transcripts(folders), find_recordings(folders)
     return [LabelledCase(path, recordings[path.with_suffix("")], read_labelled(path)) for path in paths]
-
-
-def _may_be_media(path: Path) -> bool:
-    """A file of unknown type is tried: if it is no recording, that is reported."""
-    kind = mimetypes.guess_type(path)[0]
-    is_media = kind is None or kind.startswith(("audio/", "video/")) or kind in ("application/ogg", "application/mxf")
-    return is_media and path.is_file() and path.suffix.lower() not in SUFFIXES
 
 
 def _heard(number: int, row: LabelledRow) -> Heard:

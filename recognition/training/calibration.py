@@ -6,7 +6,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from recognition.training.corpus import ANY, Row
+from recognition.training.corpus import Row
+from recognition.training.lessons import targets_of
 from recognition.training.measures import Predicted, tick_scores
 from recognition.understanding.claims import Thresholds
 from recognition.understanding.heads import EXCLUSIVE, Heads
@@ -19,13 +20,10 @@ OFFER = 0.25
 def fit_calibration(rows: Sequence[Row], logits: Tensor, heads: Heads) -> Tensor:
     """Platt scaling: one scale and one shift for each head whose labels are independent."""
     calibration = torch.stack([torch.ones(heads.size), torch.zeros(heads.size)])
-    for head, names in heads.labels.items():
-        if names and head not in EXCLUSIVE:
-            truth = torch.tensor([[(head, name) in row.labels for name in names] for row in rows])
-            known = torch.tensor(
-                [[row.unknown.isdisjoint({(head, name), (head, ANY)}) for name in names] for row in rows]
-            )
-            calibration[:, heads.columns[head]] = _platt(logits[:, heads.columns[head]][known], truth[known])[:, None]
+    truth, known = targets_of(rows, heads)
+    for head, columns in heads.columns.items():
+        if head not in EXCLUSIVE and (its := known[:, columns]).any():
+            calibration[:, columns] = _platt(logits[:, columns][its], truth[:, columns][its])[:, None]
     return calibration
 
 
@@ -46,7 +44,10 @@ def _platt(logits: Tensor, truth: Tensor) -> Tensor:
 
 
 def choose_thresholds(predicted: Predicted, heads: Heads) -> Thresholds:
-    """Ticks start at the lowest chance that keeps them precise enough."""
-    candidates = [percent / 100 for percent in range(50, 100, 2)]
-    precise = (chance for chance in candidates if tick_scores(predicted, heads, chance)[0] >= TICK_PRECISION)
-    return Thresholds(tick=next(precise, candidates[-1]), offer=OFFER)
+    return Thresholds(tick=lowest_tick(predicted, heads, TICK_PRECISION, 0.5), offer=OFFER)
+
+
+def lowest_tick(predicted: Predicted, heads: Heads, precision: float, floor: float) -> float:
+    """The lowest chance that keeps ticks this precise, or at which nothing ticks."""
+    candidates = [floor, *(percent / 100 for percent in range(50, 100, 2) if percent / 100 > floor)]
+    return next((each for each in candidates if not tick_scores(predicted, heads, each)[0] < precision), candidates[-1])

@@ -18,17 +18,18 @@ def save_whole(tensors: Mapping[str, Tensor], path: Path) -> None:
 
 
 class Checkpoint:
-    def __init__(self, path: Path, weights: Sequence[Tensor], optimiser: torch.optim.Optimizer) -> None:
+    """With no path, nothing is kept."""
+
+    def __init__(self, path: Path | None, weights: Sequence[Tensor], optimiser: torch.optim.Optimizer) -> None:
         self._path, self._weights, self._optimiser = path, weights, optimiser
         self._device = weights[0].device
-        self._saved = load_file(path) if path.exists() else {}
         self._saved_at = time.monotonic()
-        self.steps_done = int(self._saved.get("steps", 0))
 
-    def restore(self) -> None:
-        saved, self._saved = self._saved, {}
-        if not saved:
-            return
+    def restore(self) -> int:
+        """Returns the number of steps that are done."""
+        if not (self._path and self._path.exists()):
+            return 0
+        saved = load_file(self._path)
         for index, weight in enumerate(self._weights):
             weight.data.copy_(saved[f"weight.{index}"])
         state = self._optimiser.state_dict()
@@ -38,10 +39,10 @@ class Checkpoint:
         self._optimiser.load_state_dict(state)
         if (random := saved.get(f"random.{self._device.type}")) is not None:
             (torch.cuda if self._device.type == "cuda" else torch).set_rng_state(random)
+        return int(saved["steps"])
 
-    def step_done(self) -> None:
-        self.steps_done += 1
-        if time.monotonic() - self._saved_at < EVERY_S:
+    def save_if_due(self, steps_done: int) -> None:
+        if not self._path or time.monotonic() - self._saved_at < EVERY_S:
             return
         tensors = {f"weight.{index}": weight.detach() for index, weight in enumerate(self._weights)}
         for index, moments in self._optimiser.state_dict()["state"].items():
@@ -49,5 +50,5 @@ class Checkpoint:
         tensors[f"random.{self._device.type}"] = (torch.cuda if self._device.type == "cuda" else torch).get_rng_state()
         # Copies, because a recurrent layer's weights share their memory on a GPU.
         copies = {name: tensor.to("cpu", copy=True) for name, tensor in tensors.items()}
-        save_whole(copies | {"steps": torch.tensor(self.steps_done)}, self._path)
+        save_whole(copies | {"steps": torch.tensor(steps_done)}, self._path)
         self._saved_at = time.monotonic()

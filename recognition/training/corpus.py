@@ -1,15 +1,31 @@
 """Labelled transcripts, as rows with the labels of each head."""
 
+import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from pathlib import Path
 
+from torch import Tensor
+
 from cdss.protocol.facts import PHASES
-from recognition.training.labelled import LabelledRow, find_transcripts, read_labelled, read_named
+from recognition.audio.decode import Sound
+from recognition.errors import UnreadableFileError
+from recognition.training.labelled import (
+    UNSURE,
+    LabelledRow,
+    find_recordings,
+    find_transcripts,
+    read_labelled,
+    read_named,
+)
+from recognition.training.provenance import fingerprint
 from recognition.understanding.claims import IDLE
+from recognition.understanding.design import Audio
+from recognition.understanding.excerpts import excerpts
 from recognition.understanding.heads import Heads
+from recognition.understanding.sound import BANDS, spectrogram
 from recognition.understanding.text import spoken_form
 
 HEADS = ("activity", "stage", "activity_stage", "intention", "phase", "done", "states", "about", "handover")
@@ -34,20 +50,26 @@ class Row:
     unknown: frozenset[Label] = frozenset()
     # What a speech recogniser made of the row.
     heard: str = ""
+    # Labels that are false, though their head is otherwise unknown.
+    denied: frozenset[Label] = frozenset()
+    sound: Tensor | None = field(default=None, compare=False)
 
     def of(self, head: str) -> list[str]:
         return sorted(name for kind, name in self.labels if kind == head)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Case:
-    # The labelled transcript, and then any recogniser's version of it.
-    files: Sequence[Path]
+    name: str
     rows: Sequence[Row]
+    # Of its words, and of any recogniser's version of them.
+    fingerprints: Collection[str] = ()
+    folder: Path | None = None
+    recording: Path | None = None
 
     @property
-    def name(self) -> str:
-        return self.files[0].stem
+    def has_sound(self) -> bool:
+        return any(row.sound is not None for row in self.rows)
 
     @property
     def has_phases(self) -> bool:
@@ -59,10 +81,52 @@ class Case:
         return self.name.partition("-")[0]
 
 
-def load_cases(folders: Iterable[Path], heard: Path | None = None) -> list[Case]:
-    cases = [_read_case(path, heard) for path in find_transcripts(folders)]
+def load_cases(folders: Sequence[Path], heard: Path | None = None) -> list[Case]:
+    paths, recordings = find_transcripts(folders), find_recordings(folders)
+    cases = make_cases({path.stem: read_labelled(path) for path in paths})
+    return [
+        replace(
+            _with_version(case, heard / path.name) if heard and (heard / path.name).is_file() else case,
+            folder=path.parent,
+            recording=next(iter(recordings[path.with_suffix("")]), None),
+        )
+        for case, path in zip(cases, paths, strict=True)
+    ]
+
+
+def make_cases(labelled: Mapping[str, Sequence[LabelledRow]]) -> list[Case]:
+    cases = [
+        Case(name, [_row(row) for row in rows], [fingerprint(row.utterance.text for row in rows)])
+        for name, rows in labelled.items()
+        if rows
+    ]
     homes = _home_activities(cases)
     return [replace(case, rows=_with_subjects(case.rows, homes)) for case in cases]
+
+
+def with_sound(case: Case, audio: Audio) -> Case:
+    """With each row's spectrogram, if the case has a recording and there is an encoder to hear it."""
+    if audio == "none" or not case.recording:
+        return case
+    try:
+        sounds = list(excerpts(Sound(case.recording).blocks(), [(row.start, row.end) for row in case.rows]))
+    except UnreadableFileError as error:
+        raise UnreadableFileError(f"{case.recording}: {error}") from error
+    if case.rows[-1].end > case.rows[-1].start and not len(sounds[-1]):
+        raise UnreadableFileError(f"{case.recording} ends before its transcript's last row, at {case.rows[-1].start} s")
+    pairs = zip(case.rows, sounds, strict=True)
+    return replace(case, rows=[replace(row, sound=spectrogram(samples, BANDS[audio])) for row, samples in pairs])
+
+
+def digest(cases: Sequence[Case], *settings: object) -> str:
+    """A name for work on these cases, which changes with anything that would change its result."""
+    hashed = hashlib.sha256(repr(settings).encode())
+    for case in cases:
+        for row in case.rows:
+            labels = map(sorted, (row.labels, row.unknown, row.denied))
+            hashed.update(repr((case.name, row.start, row.end, row.text, row.heard, *labels)).encode())
+            hashed.update(b"" if row.sound is None else row.sound.numpy().tobytes())
+    return hashed.hexdigest()[:8]
 
 
 def heads_of(cases: Sequence[Case]) -> Heads:
@@ -71,12 +135,11 @@ def heads_of(cases: Sequence[Case]) -> Heads:
     return Heads(labels | {"phase": list(PHASES), "handover": ["crew"]})
 
 
-def _read_case(path: Path, heard: Path | None) -> Case:
-    rows = [_row(row) for row in read_labelled(path)]
-    if not (heard and (heard / path.name).is_file()):
-        return Case([path], rows)
-    versions = {row.utterance.start: spoken_form(row.utterance.text) for row in read_named(heard / path.name)}
-    return Case([path, heard / path.name], [_with_heard(row, versions.get(row.start, "")) for row in rows])
+def _with_version(case: Case, heard: Path) -> Case:
+    utterances = [row.utterance for row in read_named(heard)]
+    versions = {utterance.start: spoken_form(utterance.text) for utterance in utterances}
+    rows = [_with_heard(row, versions.get(row.start, "")) for row in case.rows]
+    return Case(case.name, rows, [*case.fingerprints, fingerprint(utterance.text for utterance in utterances)])
 
 
 def _with_heard(row: Row, heard: str) -> Row:
@@ -97,9 +160,18 @@ def _row(row: LabelledRow) -> Row:
         "handover": ["crew"] if _is_handover(row) else [],
     }
     labels = frozenset((head, name) for head, found in names.items() for name in found if name)
+    denied = frozenset(("done", item) for item in row.denied)
+    said = row.utterance
+    return Row(said.start, said.end, spoken_form(said.text), labels, _unknown(row), denied=denied)
+
+
+def _unknown(row: LabelledRow) -> frozenset[Label]:
     # A row with no activity was not labelled for it: talk of nothing clinical has a code of its own.
-    unknown = frozenset((head, ANY) for head in ("activity", "stage", "activity_stage") if not row.activities)
-    return Row(row.utterance.start, row.utterance.end, spoken_form(row.utterance.text), labels, unknown)
+    heads = [] if row.activities else ["activity", "stage", "activity_stage", "about", "handover"]
+    if any(each.activity == "PR" for each in row.activities) and not row.speaker:
+        heads.append("handover")
+    heads += ["done", "about"] * (UNSURE in row.unsure) + ["states"] * ("values" in row.unsure)
+    return frozenset([*((head, ANY) for head in heads), *((head, x) for x in row.unsure for head in ("done", "about"))])
 
 
 def _is_handover(row: LabelledRow) -> bool:

@@ -1,6 +1,8 @@
 """Reads labelled transcripts, for training and for evaluation. The format is in docs/labels.md."""
 
 import math
+import mimetypes
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +14,8 @@ from recognition.transcripts import TableRow, read_table
 
 SUFFIXES = (".csv", ".tsv")
 LABEL_COLUMNS = ("activity", "stage", "intention", "phase", "done", "values")
+# In `done` or `values`: whatever else the row shows was not labelled.
+UNSURE = "?"
 
 Code = TypeVar("Code", bound=str)
 
@@ -19,14 +23,18 @@ Code = TypeVar("Code", bound=str)
 @dataclass(frozen=True)
 class LabelledRow:
     utterance: Utterance
-    speaker: str
-    activities: Sequence[Activity]
-    intention: Intention | None
-    phase: Phase | None
-    done: Sequence[str]
-    numbers: Sequence[tuple[Measure, float]]
+    speaker: str = ""
+    activities: Sequence[Activity] = ()
+    intention: Intention | None = None
+    phase: Phase | None = None
+    done: Sequence[str] = ()
+    numbers: Sequence[tuple[Measure, float]] = ()
     # Every other pair of `values`, such as ("finding", "pulse_absent").
-    statements: Sequence[tuple[str, str]]
+    statements: Sequence[tuple[str, str]] = ()
+    # Items that the row may or may not show. UNSURE stands for all that are neither done nor denied, and "values" for
+    # its numbers and findings.
+    unsure: Sequence[str] = ()
+    denied: Sequence[str] = ()
 
 
 def find_transcripts(folders: Iterable[Path]) -> list[Path]:
@@ -39,6 +47,21 @@ def find_transcripts(folders: Iterable[Path]) -> list[Path]:
             if (other := found.setdefault(path.stem, path)) != path:
                 raise UnreadableFileError(f"{other} and {path} have one name: give each case a name of its own")
     return list(found.values())
+
+
+def find_recordings(folders: Iterable[Path]) -> dict[Path, list[Path]]:
+    """Audio and video files, under their path without its suffix."""
+    recordings: dict[Path, list[Path]] = defaultdict(list)
+    for path in sorted({path for folder in folders for path in folder.iterdir() if _may_be_media(path)}):
+        recordings[path.with_suffix("")].append(path)
+    return recordings
+
+
+def _may_be_media(path: Path) -> bool:
+    """A file of unknown type is tried: if it is no recording, that is reported."""
+    kind = mimetypes.guess_type(path)[0]
+    is_media = kind is None or kind.startswith(("audio/", "video/")) or kind in ("application/ogg", "application/mxf")
+    return is_media and path.is_file() and path.suffix.lower() not in SUFFIXES
 
 
 def read_named(path: Path) -> list[TableRow]:
@@ -65,7 +88,9 @@ def _labelled(utterance: Utterance, cells: Mapping[str, str]) -> LabelledRow:
     activities, stages = _parts(cells["activity"], "+"), _parts(cells["stage"], "+")
     if len(activities) != len(stages):
         raise ValueError("each activity needs one stage, with + between several")
-    pairs = [_pair(value) for value in _parts(cells["values"], ";")]
+    items, values = _parts(cells["done"], ";"), _parts(cells["values"], ";")
+    pairs = [_pair(value) for value in values if value != UNSURE]
+    unsure = [item.removesuffix(UNSURE) or UNSURE for item in items if item.endswith(UNSURE)]
     return LabelledRow(
         utterance=utterance,
         speaker=cells.get("speaker", ""),
@@ -75,7 +100,9 @@ def _labelled(utterance: Utterance, cells: Mapping[str, str]) -> LabelledRow:
         ],
         intention=_code(cells["intention"], get_args(Intention), "intention") if cells["intention"] else None,
         phase=_code(cells["phase"], PHASES, "phase") if cells["phase"] else None,
-        done=_parts(cells["done"], ";"),
+        done=[item for item in items if not (item.startswith("-") or item.endswith(UNSURE))],
+        unsure=unsure + ["values"] * (UNSURE in values),
+        denied=[item[1:] for item in items if item.startswith("-")],
         numbers=[
             (_code(name, get_args(Measure), "measure"), _number(name, value))
             for name, value in pairs

@@ -5,17 +5,14 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
-from recognition.training.labelled import read_named
-
 
 def fingerprint(texts: Iterable[str]) -> str:
     """Of the letters and digits alone, so that a case is known under another name, with other times or recorded."""
     return hashlib.sha256("".join(filter(str.isalnum, "".join(texts).casefold())).encode()).hexdigest()[:12]
 
 
-def record_cases(weights: Path, version: str, transcripts: Iterable[Path]) -> None:
-    cases = sorted({fingerprint(row.utterance.text for row in read_named(path)) for path in transcripts})
-    _record(weights).write_text(json.dumps({"version": version, "cases": cases}) + "\n")
+def record_cases(weights: Path, version: str, fingerprints: Iterable[str]) -> None:
+    _record(weights).write_text(json.dumps({"version": version, "cases": sorted(fingerprints)}) + "\n")
 
 
 def recorded_cases(weights: Path, version: str) -> set[str] | None:

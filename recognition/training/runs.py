@@ -1,11 +1,13 @@
 """Draws runs of turns to train on: begun in mid-case, thinned, interrupted, spliced, and cut as a recogniser cuts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, islice, pairwise
 from random import Random
 
-from recognition.training.corpus import IDLE_LABELS, Case, Row
+import torch
+
+from recognition.training.corpus import IDLE_LABELS, Case, Label, Row
 from recognition.training.phrasebook import Phrasebook
 from recognition.training.wording import Rewriter, Style
 from recognition.understanding.claims import IDLE
@@ -25,20 +27,28 @@ def pauses(rows: Sequence[Row]) -> list[float]:
 
 
 class Runs:
-    def __init__(self, cases: Sequence[Case]) -> None:
+    """Of the cases, and of the phrasebook's exchanges about their items and `items`. With no cases, of those alone."""
+
+    def __init__(self, cases: Sequence[Case], items: Collection[str] = (), favoured: Collection[Label] = ()) -> None:
         self._cases = [list(zip(case.rows, pauses(case.rows), strict=True)) for case in cases]
         # A run starts where an exchange does: an answer without its question would teach guessing.
         self._starts = [
             (number, index)
             for number, case in enumerate(cases)
             for index, row in enumerate(case.rows)
-            if index == 0 or (_opens(row) and row.of("activity") != case.rows[index - 1].of("activity"))
+            if index == 0 or (_opens(row) and (row.of("activity") or None) != case.rows[index - 1].of("activity"))
         ]
-        self._weights = list(accumulate(8 if index == 0 else 1 for _, index in self._starts))
+        weights = (
+            8
+            if index == 0 or any(not row.labels.isdisjoint(favoured) for row in cases[number].rows[index : index + 8])
+            else 1
+            for number, index in self._starts
+        )
+        self._weights = list(accumulate(weights))
         rows = [row for case in cases for row in case.rows]
-        self._small_talk = [_without_phase(row) for row in rows if row.labels >= IDLE_LABELS and _opens(row)]
+        self._small_talk = [without_phase(row) for row in rows if row.labels >= IDLE_LABELS and _opens(row)]
         self._rewriter = Rewriter(row.text for row in rows)
-        self._phrasebook = Phrasebook({item for row in rows for item in row.of("done")})
+        self._phrasebook = Phrasebook({*items, *(item for row in rows for item in row.of("done"))})
 
     def draw(self, random: Random) -> list[Said]:
         style = Style.draw(random)
@@ -53,7 +63,7 @@ class Runs:
         spliced, is_first = random.random() < SPLICED_RUNS, True
         dropping, chatter = random.choice((0, 0, 0.15)), random.choice((0, 0, 0.1)) if self._small_talk else 0
         while True:
-            while spliced and self._phrasebook and random.random() < FROM_PHRASEBOOK:
+            while self._phrasebook and (not self._cases or (spliced and random.random() < FROM_PHRASEBOOK)):
                 yield from ((row, random.expovariate(0.5)) for row in self._phrasebook.draw(random))
             number, start = random.choices(self._starts, cum_weights=self._weights)[0]
             case, length = self._cases[number], random.randint(1, 8) if spliced else RUN_TURNS * 4
@@ -65,7 +75,7 @@ class Runs:
                     continue
                 if random.random() < chatter and (_opens(row) or row.of("activity") != [IDLE]):
                     yield random.choice(self._small_talk), random.uniform(0, 2)
-                yield (row if is_first and not spliced else _without_phase(row)), pause
+                yield (row if is_first and not spliced else without_phase(row)), pause
             is_first = False
 
     def _worded(self, said: Said, style: Style, heard: float, random: Random) -> Said:
@@ -80,7 +90,7 @@ def _opens(row: Row) -> bool:
     return row.labels.isdisjoint({("intention", "RS"), ("intention", "ACK"), ("intention", "CL")})
 
 
-def _without_phase(row: Row) -> Row:
+def without_phase(row: Row) -> Row:
     return replace(row, labels=frozenset(label for label in row.labels if label[0] != "phase"))
 
 
@@ -88,7 +98,7 @@ def _recut(said: Iterator[Said], merging: float, splitting: float, random: Rando
     row, pause = next(said)
     for following, gap in said:
         if gap < 5 and random.random() < merging and (row.text + following.text).count(" ") < MERGED_WORDS:
-            row = _merged(row, following)
+            row = merged(row, following)
             continue
         if random.random() < splitting and row.text.count(" ") >= 6:
             first, second = _split(row, random)
@@ -99,13 +109,14 @@ def _recut(said: Iterator[Said], merging: float, splitting: float, random: Rando
         row, pause = following, gap
 
 
-def _merged(first: Row, second: Row) -> Row:
+def merged(first: Row, second: Row) -> Row:
     labels = first.labels | second.labels
     if first.of("activity") != second.of("activity") and ("activity", IDLE) in labels:
         labels -= IDLE_LABELS
-    return Row(
-        first.start, second.end, f"{first.text} {second.text}", labels, (first.unknown | second.unknown) - labels
-    )
+    unknown, denied = (first.unknown | second.unknown) - labels, first.denied & second.denied
+    sounds = [row.sound for row in (first, second) if row.sound is not None]
+    sound = torch.cat(sounds) if sounds else None
+    return Row(first.start, second.end, f"{first.text} {second.text}", labels, unknown, denied=denied, sound=sound)
 
 
 def _split(row: Row, random: Random) -> tuple[Row, Row]:
@@ -115,4 +126,7 @@ def _split(row: Row, random: Random) -> tuple[Row, Row]:
     cut = random.choice(breaks or range(2, max(3, len(words) - 1)))
     unsure = {label for label in row.labels if label[0] in ("done", "states", "about") or len(row.of("activity")) > 1}
     half = replace(row, labels=row.labels - unsure, unknown=row.unknown | unsure)
-    return replace(half, text=" ".join(words[:cut])), replace(half, text=" ".join(words[cut:]))
+    first, second = (replace(half, text=" ".join(its)) for its in (words[:cut], words[cut:]))
+    if row.sound is None or not (frame := len(row.sound) * cut // len(words)):
+        return first, second
+    return replace(first, sound=row.sound[:frame]), replace(second, sound=row.sound[frame:])

@@ -1,152 +1,127 @@
-"""Fits the network to labelled cases."""
+"""Fits a network of any recipe to labelled cases."""
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from random import Random
+from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
-from torch.optim.swa_utils import get_ema_multi_avg_fn
-from torch.utils.data import DataLoader, Dataset
-from tqdm import tqdm
 
 from recognition import hub
-from recognition.training.checkpoint import Checkpoint
-from recognition.training.corpus import ANY, Case, Row
+from recognition.training.corpus import Case, Row
+from recognition.training.keywords import CLASSES, KeywordLists, word_vectors
+from recognition.training.lessons import Draw, Lesson, Lessons, head_weights, loss_of, run, targets_of
+from recognition.training.loop import optimise
 from recognition.training.recipe import Recipe
-from recognition.training.runs import RUN_TURNS, Runs, pauses
-from recognition.understanding.batch import Batch, Turn, pack
-from recognition.understanding.heads import EXCLUSIVE, Heads
+from recognition.training.runs import RUN_TURNS, Runs, Said
+from recognition.training.simulation import PaperRuns
+from recognition.understanding.encoder import TextEncoder
+from recognition.understanding.heads import Heads
+from recognition.understanding.model import Tokeniser, assemble
 from recognition.understanding.network import Network, best_device
-from recognition.understanding.text import Vocabulary
 
-HEAD_WEIGHTS = {"done": 2.0, "activity_stage": 0.5, "about": 0.5, "phase": 0.4, "handover": 2.0}
-ALONE_WEIGHT = 0.15
-
-
-class Lessons(Dataset[tuple[Batch, Tensor, Tensor]]):
-    """One batch for each step: turns, their targets, and the weight of each target. A step's seed decides it."""
-
-    def __init__(self, cases: Sequence[Case], heads: Heads, recipe: Recipe) -> None:
-        self._runs, self._heads, self._recipe = Runs(cases), heads, recipe
-        rows = sum(len(case.rows) for case in cases)
-        self._steps = math.ceil(recipe.epochs * rows / (recipe.runs_per_step * RUN_TURNS))
-        self._vocabulary = Vocabulary(hub.fetch(recipe.base))
-        labels = [(head, name) for head, names in heads.labels.items() for name in names]
-        self._column = {label: column for column, label in enumerate(labels)}
-        self._weights = np.array([HEAD_WEIGHTS.get(head, 1) for head, _ in labels], dtype=np.float32)
-
-    def __len__(self) -> int:
-        return self._steps
-
-    def __getitem__(self, step: int) -> tuple[Batch, Tensor, Tensor]:
-        random = Random(f"{self._recipe.seed}:{step}")
-        runs = [self._runs.draw(random) for _ in range(self._recipe.runs_per_step)]
-        batch = pack([[Turn(self._vocabulary.turns(row.text)[0], pause) for row, pause in run] for run in runs])
-        rows = [row for run in runs for row, _ in run]
-        targets = np.zeros((len(rows), self._heads.size), dtype=np.float32)
-        weights = np.tile(self._weights, (len(rows), 1))
-        for index, row in enumerate(rows):
-            for head, name in row.unknown:
-                if name == ANY:
-                    weights[index, self._heads.columns[head]] = 0
-                elif (head, name) in self._column:
-                    weights[index, self._column[head, name]] = 0
-            true = [self._column[label] for label in row.labels if label in self._column]
-            targets[index, true], weights[index, true] = 1, self._weights[true]
-        for columns in (self._heads.columns[head] for head in EXCLUSIVE):
-            count = targets[:, columns].sum(1, keepdims=True)
-            targets[:, columns] /= count.clip(min=1)
-            weights[:, columns] *= count > 0
-        return batch, torch.from_numpy(targets), torch.from_numpy(weights)
+OUT_OF_FOCUS = 0.25
+# So many runs are shown without their sound, since a transcript has none.
+UNHEARD = 0.15
 
 
-def train(cases: Sequence[Case], heads: Heads, recipe: Recipe, checkpoint_path: Path) -> Network:
+def lexicon_words(cases: Sequence[Case], recipe: Recipe) -> list[str]:
+    return [] if recipe.text in ("pretrained", "none") else _lists(cases, recipe).common
+
+
+def train(
+    cases: Sequence[Case], heads: Heads, recipe: Recipe, checkpoint: Path | None = None
+) -> tuple[Tokeniser, Network]:
     torch.manual_seed(recipe.seed)
-    device, lessons = best_device(), Lessons(cases, heads, recipe)
-    network = Network(hub.fetch(recipe.base), recipe.context, heads)
-    _start_from_base_rates(network, lessons[0][1])
-    network.to(device).train()
-    trained = [parameter for parameter in network.parameters() if parameter.requires_grad]
-    optimiser = _optimiser(network, recipe)
-    rates = [group["lr"] for group in optimiser.param_groups]
-    # The running average of the weights is what is kept: it is steadier than the last step.
-    average = [parameter.detach().clone() for parameter in trained]
-    update_average = get_ema_multi_avg_fn(max(0.0, 1 - 8 / len(lessons)))  # type: ignore[no-untyped-call]
-    on_gpu = device.type == "cuda"
-    checkpoint = Checkpoint(checkpoint_path, [*trained, *average], optimiser)
-    steps = range(checkpoint.steps_done, len(lessons))
-    batches = iter(DataLoader(lessons, batch_size=None, sampler=steps, num_workers=2 * on_gpu, pin_memory=on_gpu))
-    # Only now, since starting the loader draws a random number.
-    checkpoint.restore()
-    for batch, targets, weights in tqdm(batches, total=steps.stop, initial=steps.start, unit="step", disable=None):
-        for group, rate in zip(optimiser.param_groups, rates, strict=True):
-            group["lr"] = rate * _rate_share(checkpoint.steps_done / len(lessons))
-        batch, targets, weights = batch.to(device), *(t.to(device, non_blocking=True) for t in (targets, weights))
-        _backward(network, heads, batch, targets, weights, recipe.perturbation)
-        torch.nn.utils.clip_grad_norm_(trained, 1.0)
-        optimiser.step()
-        optimiser.zero_grad()
-        update_average(average, trained, 0)
-        checkpoint.step_done()
-    for parameter, mean in zip(trained, average, strict=True):
-        parameter.data.copy_(mean)
-    return network.eval()
+    words, rows = lexicon_words(cases, recipe), [row for case in cases for row in case.rows]
+    tokeniser, network = assemble(recipe, heads, words)
+    shares = targets_of(rows, heads)[0].mean(0)
+    _prime(network, words, shares)
+    network.to(best_device())
+    steps = math.ceil(recipe.epochs * len(rows) / (recipe.runs_per_step * RUN_TURNS))
+    feed = Lessons(_drawer(cases, recipe), tokeniser, heads, steps, recipe.seed).feed(network.device)
+    weights = label_weights(heads, shares, recipe).to(network.device)
+
+    def loss(step: int) -> Tensor:
+        return _loss(network, heads, feed(step), weights, recipe.perturbation)
+
+    groups = rate_groups(network, recipe.encoder_rate)
+    optimise(network, loss, steps, recipe.head_rate, groups=groups, checkpoint=checkpoint)
+    return tokeniser, network
 
 
-def _backward(network: Network, heads: Heads, batch: Batch, targets: Tensor, weights: Tensor, size: float) -> None:
-    """Adds the gradients for the batch, and again with its word vectors nudged the worst way."""
-
-    def backward(nudge: Tensor) -> None:
-        with torch.autocast(targets.device.type, torch.bfloat16):
-            output = network(batch, nudge=nudge)
-        loss = _loss(heads, output.logits, targets, weights) + ALONE_WEIGHT * _loss(
-            heads, output.alone, targets, weights
-        )
-        torch.autograd.backward(loss)
-
-    probe = torch.zeros(*batch.tokens.shape, network.encoder.width, device=targets.device, requires_grad=True)
-    backward(probe)
-    if size and probe.grad is not None:
-        typical = network.encoder.words(batch.tokens).norm(dim=-1).mean()
-        backward(size * typical * functional.normalize(probe.grad, dim=-1, eps=1e-20))
+def _lists(cases: Sequence[Case], recipe: Recipe) -> KeywordLists:
+    return KeywordLists([row for case in cases for row in case.rows], recipe.keywords, recipe.keyword_threshold)
 
 
-def _loss(heads: Heads, logits: Tensor, targets: Tensor, weights: Tensor) -> Tensor:
-    logits = logits.flatten(0, 1).float()
-    losses = functional.binary_cross_entropy_with_logits(logits, targets, reduction="none")
-    for columns in (heads.columns[head] for head in EXCLUSIVE):
-        losses[:, columns] = -targets[:, columns] * logits[:, columns].log_softmax(-1)
-    return (losses * weights).sum(1).mean()
+def _drawer(cases: Sequence[Case], recipe: Recipe) -> Draw:
+    lists = _lists(cases, recipe)
+    runs = Runs(cases) if recipe.augmentation == "speech" else PaperRuns(cases, lists, recipe)
+    has_both = "none" not in (recipe.text, recipe.audio)
+
+    def shown(row: Row, is_unheard: bool, random: Random, done: float) -> Row:
+        if has_both and done < recipe.sound_first and row.sound is not None:
+            return replace(row, text="")
+        if recipe.activity_specific and done < 0.5 and random.random() < 0.5:
+            row = lists.specific(row)
+        return replace(row, sound=None) if has_both and is_unheard else row
+
+    def one_run(random: Random, done: float) -> list[Said]:
+        is_unheard = random.random() < UNHEARD
+        return [(shown(row, is_unheard, random, done), pause) for row, pause in runs.draw(random)]
+
+    return lambda random, done: [one_run(random, done) for _ in range(recipe.runs_per_step)]
 
 
-def _start_from_base_rates(network: Network, targets: Tensor) -> None:
-    """Most labels are rare. Left to learn that, the first steps would wreck the pretrained encoder."""
-    for head in (network.by_turn, network.alone):
-        head.bias.data.copy_(targets.mean(0).logit(eps=0.003))
+def label_weights(heads: Heads, shares: Tensor, recipe: Recipe) -> Tensor:
+    """Each label's weight in the loss where it is false, and where it is true. `shares` says how often it is true."""
+    weights = head_weights(heads).repeat(2, 1)
+    for head, columns in heads.columns.items():
+        if recipe.focus and head not in recipe.focus:
+            weights[:, columns] *= OUT_OF_FOCUS
+        if recipe.balance == "weights" and head in CLASSES:
+            weights[1, columns] *= (shares[columns].mean() / shares[columns].clamp(min=1e-3)).sqrt()
+    return weights
 
 
-def _optimiser(network: Network, recipe: Recipe) -> torch.optim.Optimizer:
-    """Lower layers of the encoder learn more slowly, and so keep more of their general English."""
-    layers = network.encoder.layers
-    groups = [
-        {"params": list(layer.parameters()), "lr": recipe.encoder_rate * 0.3 ** (1 - (depth + 1) / len(layers))}
-        for depth, layer in enumerate(layers)
-    ]
-    groups.append({"params": [network.echo, *network.encoder.norm.parameters()], "lr": recipe.encoder_rate})
-    fresh = [weight for name, weight in network.named_parameters() if not name.startswith(("encoder.", "echo"))]
-    return torch.optim.AdamW([*groups, {"params": fresh}], recipe.head_rate, (0.9, 0.98), weight_decay=0.02, fused=True)
-
-
-def _rate_share(progress: float) -> float:
-    return min(0.02 + progress / 0.06, 1.05 - progress)
+def _loss(network: Network, heads: Heads, lesson: Lesson, by_truth: Tensor, perturbation: float) -> Tensor:
+    """With a perturbation, this adds the batch's gradients, and gives the loss with its words nudged the worst way."""
+    batch, targets, known = lesson
+    weights = by_truth[0].lerp(by_truth[1], targets) * known
+    if not (perturbation and network.encoder):
+        return loss_of(run(network, batch), heads, targets, weights)
+    vectors = network.encoder.words(batch.tokens).detach()
+    probe = torch.zeros_like(vectors, requires_grad=True)
+    torch.autograd.backward(loss_of(run(network, batch, probe), heads, targets, weights))
+    assert probe.grad is not None
+    nudge = perturbation * vectors.norm(dim=-1).mean() * functional.normalize(probe.grad, dim=-1, eps=1e-20)
+    return loss_of(run(network, batch, nudge), heads, targets, weights)
 
 
 @torch.no_grad()
-def predict(network: Network, vocabulary: Vocabulary, rows: Sequence[Row]) -> Tensor:
-    """The logits for each row of a case."""
-    turns = [Turn(vocabulary.turns(row.text)[0], pause) for row, pause in zip(rows, pauses(rows), strict=True)]
-    return network.forward(pack([turns]).to(network.echo.device)).logits[0].cpu()
+def _prime(network: Network, words: Sequence[str], shares: Tensor) -> None:
+    # Most labels are rare. Left to learn that, the first steps would wreck what was pretrained.
+    for head in (network.by_turn, network.alone):
+        head.bias.copy_(shares.logit(eps=0.003))
+    if network.encoder and words:
+        table = network.encoder.words.weight
+        vectors = word_vectors(hub.fetch(network.design.base), words, table.shape[1])
+        table[-len(words) :, : vectors.shape[1]] = vectors
+
+
+def rate_groups(network: Network, encoder_rate: float) -> list[dict[str, Any]] | None:
+    """A pretrained encoder learns slowly, and its lower layers most slowly, so that they keep their general English."""
+    if not isinstance(encoder := network.encoder, TextEncoder):
+        return None
+    groups: list[dict[str, Any]] = [
+        {"params": list(layer.parameters()), "lr": encoder_rate * 0.3 ** (1 - (depth + 1) / len(encoder.layers))}
+        for depth, layer in enumerate(encoder.layers)
+    ]
+    named = dict(network.named_parameters())
+    inputs = [weight for name, weight in named.items() if name.startswith(("encoder.norm", "echo"))]
+    fresh = [weight for name, weight in named.items() if not name.startswith(("encoder.", "echo"))]
+    return [*groups, {"params": inputs, "lr": encoder_rate}, {"params": fresh}]

@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from recognition.understanding.ragged import Ragged
 from recognition.understanding.text import ECHO_TURNS, Tokens, echoes
 
 ROW_TOKENS = 128
@@ -17,6 +18,8 @@ class Turn(NamedTuple):
     tokens: Tokens
     # Seconds of silence before it.
     pause: float
+    # Its spectrogram, for a network that hears.
+    sound: Tensor | None = None
 
 
 class Batch(NamedTuple):
@@ -28,9 +31,16 @@ class Batch(NamedTuple):
     # The turn that each token belongs to, counted through all runs. Padding belongs to one past the last.
     turns: Tensor
     pauses: Tensor
+    sounds: Sequence[Tensor | None]
 
     def to(self, device: torch.device) -> "Batch":
-        return Batch(*(tensor.to(device, non_blocking=True) for tensor in self))
+        tokens, positions, echoed, turns, pauses = (tensor.to(device, non_blocking=True) for tensor in self[:5])
+        return Batch(tokens, positions, echoed, turns, pauses, self.sounds)
+
+    def by_turn(self, states: Tensor) -> Ragged:
+        """From a vector for each place in the rows to a sequence for each turn."""
+        is_word = self.turns < len(self.sounds)
+        return Ragged(states[is_word], self.turns[is_word].bincount())
 
 
 def pack(runs: Sequence[Sequence[Turn]], earlier: Sequence[Tokens] = ()) -> Batch:
@@ -39,7 +49,7 @@ def pack(runs: Sequence[Sequence[Turn]], earlier: Sequence[Tokens] = ()) -> Batc
     count = 0
     for run in runs:
         recent = list(earlier)
-        for tokens, _ in run:
+        for tokens, *_ in run:
             if not rows or len(rows[-1][0]) + len(tokens) > ROW_TOKENS:
                 rows.append([[], [], [], []])
             fields = tokens, range(len(tokens)), echoes(tokens, recent), [count] * len(tokens)
@@ -53,7 +63,7 @@ def pack(runs: Sequence[Sequence[Turn]], earlier: Sequence[Tokens] = ()) -> Batc
         packed[:, index, : len(row[0])] = row
     pauses = torch.tensor([[[squashed(turn.pause)] for turn in run] for run in runs])
     ids, positions, echoed, turns = torch.from_numpy(packed)
-    return Batch(ids, positions, echoed, turns, pauses)
+    return Batch(ids, positions, echoed, turns, pauses, [turn.sound for run in runs for turn in run])
 
 
 def squashed(seconds: float) -> float:

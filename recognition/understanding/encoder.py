@@ -8,6 +8,9 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 
+from recognition.understanding.batch import Batch
+from recognition.understanding.ragged import Ragged
+
 DROPOUT = 0.1
 _EMBEDDING_NAMES = {"words": "word_embeddings", "positions": "position_embeddings", "norm": "LayerNorm"}
 _LAYER_NAMES = {
@@ -49,19 +52,19 @@ class TextEncoder(nn.Module):
         shape = self.width, config["intermediate_size"], config["num_attention_heads"], config["layer_norm_eps"]
         weights = _renamed(load_file(folder / "model.safetensors"), config["num_hidden_layers"])
         # Word vectors stay as they were pretrained, so that words that the corpus lacks keep their neighbours.
-        self.words = nn.Embedding.from_pretrained(weights["words.weight"])  # type: ignore[no-untyped-call]
+        self.words: nn.Embedding = nn.Embedding.from_pretrained(weights["words.weight"])  # type: ignore[no-untyped-call]
         self.positions = nn.Embedding.from_pretrained(weights["positions.weight"])  # type: ignore[no-untyped-call]
         self.norm = nn.LayerNorm(self.width, config["layer_norm_eps"])
         self.layers = nn.ModuleList(Layer(*shape) for _ in range(config["num_hidden_layers"]))
         self.load_state_dict(weights, assign=True)
 
-    def forward(self, tokens: Tensor, positions: Tensor, marks: Tensor, turns: Tensor) -> Tensor:
-        states: Tensor = self.norm(self.words(tokens) + self.positions(positions) + marks)
+    def forward(self, batch: Batch, marks: Tensor | float) -> Ragged:
+        states: Tensor = self.norm(self.words(batch.tokens) + self.positions(batch.positions) + marks)
         states = functional.dropout(states, DROPOUT, self.training)
-        visible = turns[:, None, :, None] == turns[:, None, None, :]
+        visible = batch.turns[:, None, :, None] == batch.turns[:, None, None, :]
         for layer in self.layers:
             states = layer(states, visible)
-        return states
+        return batch.by_turn(states)
 
 
 def _renamed(public: dict[str, Tensor], layers: int) -> dict[str, Tensor]:

@@ -18,6 +18,8 @@ class Heads:
         ends = list(accumulate(map(len, labels.values()), initial=0))
         self.columns = {head: slice(*span) for head, *span in zip(labels, ends, ends[1:], strict=False)}
         self.size = ends[-1]
+        pairs = ((head, name) for head, names in labels.items() for name in names)
+        self.column = {pair: column for column, pair in enumerate(pairs)}
 
     def chances(self, logits: Tensor, calibration: Tensor | None = None) -> Tensor:
         if calibration is not None:

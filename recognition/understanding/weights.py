@@ -1,25 +1,28 @@
 """The weights file: our own layers in half precision, and the encoder as 4-bit differences from its public base."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
+from recognition import hub
+from recognition.understanding.encoder import TextEncoder
 from recognition.understanding.network import Network
 
 _GROUP = 32
 _LEVELS = 7
 
 
-def compress(network: Network, base: nn.Module) -> dict[str, Tensor]:
-    """`base` is the encoder as it was before training."""
-    before = {f"encoder.{name}": weight for name, weight in base.state_dict().items()}
-    stored: dict[str, Tensor] = {}
+def compress(network: Network, exact: Collection[str] = ()) -> dict[str, Tensor]:
+    """`exact` names weights whose last changes are too fine for four bits."""
+    is_pretrained = network.design.text == "pretrained"
+    before = TextEncoder(hub.fetch(network.design.base)).state_dict(prefix="encoder.") if is_pretrained else {}
+    stored = {name: statistic.cpu() for name, statistic in network.named_buffers()}
     for name, parameter in network.named_parameters():
         weight = parameter.detach().cpu()
         if not parameter.requires_grad:
             continue
-        if name in before and weight.dim() == 2:
+        if name in before and weight.dim() == 2 and name not in exact:
             groups = (weight - before[name]).reshape(-1, _GROUP)
             scales = (groups.abs().amax(1, keepdim=True) / _LEVELS).clamp(min=1e-6).half()
             codes = ((groups / scales).round().clamp(-_LEVELS, _LEVELS) + _LEVELS).to(torch.uint8)
@@ -39,3 +42,5 @@ def restore(network: Network, stored: Mapping[str, Tensor]) -> None:
             weight.add_((steps * stored[f"{name}.scales"]).view_as(weight))
         elif weight.requires_grad:
             weight.copy_(stored[name])
+    for name, statistic in network.named_buffers():
+        statistic.copy_(stored[name])

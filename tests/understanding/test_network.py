@@ -1,17 +1,19 @@
 import copy
+from dataclasses import replace
 
 import pytest
 import torch
 
 from recognition import hub
-from recognition.training.trainer import Recipe
+from recognition.training.recipe import RECIPES, Recipe
 from recognition.understanding.batch import Turn, pack
 from recognition.understanding.claims import tick_bar
+from recognition.understanding.context import HISTORY, History
 from recognition.understanding.encoder import TextEncoder
 from recognition.understanding.heads import Heads
 from recognition.understanding.integers import IntegerLinear
-from recognition.understanding.network import CONTEXTS, Network
-from recognition.understanding.progress import advance
+from recognition.understanding.network import Network
+from recognition.understanding.sound import BANDS
 from recognition.understanding.text import Vocabulary
 from recognition.understanding.weights import compress, restore
 
@@ -34,17 +36,25 @@ def test_the_encoder_computes_what_the_public_model_does(base, turns):
     from transformers import BertModel
 
     batch = pack([turns[:2]])
-    ours = TextEncoder(base).eval()(batch.tokens, batch.positions, 0, batch.turns)[0]
+    ours = TextEncoder(base).eval()(batch, 0).values
     public = BertModel.from_pretrained(base)
     theirs = torch.cat([public(torch.tensor([turn.tokens])).last_hidden_state[0] for turn in turns[:2]])
     torch.testing.assert_close(ours, theirs, atol=1e-4, rtol=0)
 
 
-@pytest.mark.parametrize("context", CONTEXTS)
+MIXED = Recipe(text="convolution", audio="conformer", fusion="attention", context="attention")
+
+
+@pytest.mark.parametrize("recipe", [*RECIPES.values(), MIXED], ids=[*RECIPES, "mixed"])
 @torch.no_grad()
-def test_a_packed_run_as_in_training_equals_one_turn_at_a_time(base, turns, context):
-    network = Network(base, context, HEADS).eval()
-    network.echo.normal_(std=0.05)
+def test_a_packed_run_as_in_training_equals_one_turn_at_a_time(turns, recipe):
+    """So no part looks ahead, at padding or into a neighbouring turn."""
+    network, turns = Network(replace(recipe, size=0.2), HEADS, 30_000).eval(), turns[:6]
+    if recipe.readout == "words":
+        network.echo.normal_(std=0.05)
+    if bands := BANDS.get(recipe.audio):
+        sounds = [torch.randn(frames, bands.number).half() if frames else None for frames in (1, 31, 0, 700, 90, 4)]
+        turns = [turn._replace(sound=sound) for turn, sound in zip(turns, sounds, strict=True)]
     memory, singly = None, []
     for index, turn in enumerate(turns):
         logits, _, memory = network(pack([[turn]], [earlier.tokens for earlier in turns[:index]]), memory)
@@ -53,12 +63,20 @@ def test_a_packed_run_as_in_training_equals_one_turn_at_a_time(base, turns, cont
 
 
 @torch.no_grad()
-def test_stored_differences_give_back_most_of_what_was_learnt(base):
-    restored = Network(base, "recurrent", HEADS)
+def test_the_history_has_a_fixed_size():
+    history, turns = History(8), torch.randn(1, HISTORY + 20, 8)
+    _, memory = history(turns[:, :-1], None)
+    assert memory.shape[1] == HISTORY
+    torch.testing.assert_close(history(turns[:, -1:], memory)[0], history(turns, None)[0][:, -1:])
+
+
+@torch.no_grad()
+def test_stored_differences_give_back_most_of_what_was_learnt():
+    restored = Network(Recipe(), HEADS, 0)
     trained = copy.deepcopy(restored)
     for weight in trained.parameters():
         weight += weight.requires_grad * 0.01 * torch.randn_like(weight)
-    restore(restored, compress(trained, TextEncoder(base)))
+    restore(restored, compress(trained))
     for ours, theirs in zip(restored.parameters(), trained.parameters(), strict=True):
         assert (ours - theirs).square().mean().sqrt() < 0.0015
 
@@ -71,19 +89,6 @@ def test_integer_layers_are_close_and_ignore_the_other_tokens():
     result = IntegerLinear(linear)(values)
     torch.testing.assert_close(result[:, :4], linear(values)[:, :4], atol=0.03, rtol=0)
     assert torch.equal(result[:, :2], IntegerLinear(linear)(values[:, :2]))
-
-
-@pytest.mark.parametrize(
-    ("phase", "begun", "expected"),
-    [
-        ("secondary", [5, 5, -5, -5, -5], "secondary"),
-        ("primary", [5, 5, -0.1, -5, -5], "primary"),
-        ("primary", [5, 5, 2, -0.2, -5], "secondary"),
-        ("pre_arrival", [5, 5, 5, 3, -3], "post_secondary"),
-    ],
-)
-def test_a_phase_begins_only_when_likely_and_is_never_taken_back(phase, begun, expected):
-    assert advance(phase, begun) == expected
 
 
 def test_ticks_need_more_until_the_talk_is_surely_an_examination():

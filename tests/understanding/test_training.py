@@ -3,19 +3,23 @@ import shutil
 from pathlib import Path
 from random import Random
 
+import numpy as np
 import pytest
+import soundfile
 import torch
 from click.testing import CliRunner
 
 from cdss.cli import main
 from cdss.protocol.facts import Utterance
 from recognition import hub
+from recognition.interpreter import Interpreter
 from recognition.recogniser import Recogniser
 from recognition.training import checkpoint, folds
 from recognition.training.corpus import ANY, heads_of, load_cases
 from recognition.training.measures import tick_scores
 from recognition.training.phrasebook import Phrasebook
 from recognition.training.recipe import Recipe
+from recognition.understanding.model import SHIPPED
 
 TRAIN = Path(__file__).parents[2] / "corpus" / "train"
 HEADER = "start,end,speaker,text,activity,stage,intention,phase,done,values\n"
@@ -76,6 +80,35 @@ def test_a_site_trains_a_model_with_its_own_labels_and_uses_it(site, tiny_base, 
     assert "lacks these labelled items, so they count as missed: glucose" in scored.stderr
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        ("--recipe", "activity-and-stage", "--unit", "window"),
+        ("--recipe", "multimodal-attention"),
+        ("--recipe", "intention", "--text", "none"),
+    ],
+)
+def test_a_papers_recipe_trains_on_recordings_and_serves_with_or_without_sound(site, tiny_base, tmp_path, options):
+    noise = np.random.default_rng(0).integers(-3000, 3000, 63 * 16_000, np.int16)
+    soundfile.write(site / "north-1.wav", noise, 16_000)
+    small = "--base", tiny_base, "--size", 0.1, "--epochs", 12, "--runs-per-step", 1, "--leave-out", "south"
+    result = run(site, tmp_path / "out", *options, *small)
+    assert result.exit_code == 0, result.output
+    assert "(5 with sound)" in result.output
+    assert "| south |" in result.output and "| north |" not in result.output
+
+    interpreter, said = Interpreter.load(tmp_path / "out" / SHIPPED.name), [Utterance(start=0, end=2, text="Sugar?")]
+    heard, unheard = (interpreter.step(interpreter.start(), said, sounds)[0] for sounds in ([noise[:32_000]], None))
+    assert interpreter.hears
+    assert not torch.equal(heard.best, unheard.best)
+
+
+def test_a_recording_that_is_not_the_transcripts_is_refused(site, tmp_path):
+    soundfile.write(site / "north-1.wav", np.sin(np.arange(16_000)), 16_000)
+    result = run(site, tmp_path / "out", "--recipe", "intention")
+    assert "north-1.wav ends before its transcript's last row" in result.stderr
+
+
 def _fields():
     return [line.split(",") for line in ROWS.splitlines()]
 
@@ -118,7 +151,11 @@ def test_a_run_stopped_in_mid_network_ends_with_the_same_weights(site, tiny_base
         ((",arrival,", ",,"), (), "two folds need a case with a phase on every row"),
         ((",glucose,", ",,"), (), "no row has a label in the column done"),
         (("", ""), ("--folds", 3, "--fold-by", "hospital"), "need 3 hospitals, and the files give 2"),
-        (("", ""), ("--context", "psychic"), "not one of recurrent, none"),
+        (("", ""), ("--context", "psychic"), "'psychic' is not one of"),
+        (("", ""), ("--keywords", "frequency"), "the pretrained encoder reads every word"),
+        (("", ""), ("--recipe", "intention", "--text", "none"), "or an audio encoder and recordings"),
+        (("", ""), ("--leave-out", "east"), "some, and not all, of north, south"),
+        (("", ""), ("--from", "shipped"), "--folds does not go with --from"),
         (("", ""), ("--only", 3), "past the last"),
     ],
 )

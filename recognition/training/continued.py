@@ -1,0 +1,210 @@
+"""Teaches a trained model further cases, in minutes on a processor, without its losing what it knew.
+
+Half of each step rehearses old material, the lower layers stay as they are, and whatever a row leaves unlabelled is
+held to what the old model says of it.
+"""
+
+import math
+import shutil
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from random import Random
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils import parametrize
+
+from recognition.training import provenance
+from recognition.training.calibration import TICK_PRECISION, lowest_tick
+from recognition.training.corpus import Case, Label, digest, heads_of, with_sound
+from recognition.training.lessons import Lessons, head_weights, loss_of, predict, run
+from recognition.training.loop import OnProgress, optimise
+from recognition.training.measures import Predicted, tick_scores
+from recognition.training.phrasebook import Phrasebook
+from recognition.training.recipe import UntrainableError
+from recognition.training.runs import RUN_TURNS, Runs, Said
+from recognition.training.trainer import rate_groups
+from recognition.training.windowing import windowed
+from recognition.understanding.encoder import TextEncoder
+from recognition.understanding.heads import Heads
+from recognition.understanding.model import SHIPPED, Model, load_model, save_model
+from recognition.understanding.network import Network, best_device
+from recognition.understanding.weights import compress
+
+# Of new cases, and as many again of rehearsal.
+RUNS_PER_STEP = 2
+EPOCHS, FEWEST_STEPS, MOST_STEPS = 5, 80, 400
+ENCODER_RATE, HEAD_RATE = 4e-5, 1.5e-4
+# A new label starts as most unlikely, and its outputs learn this much faster than the rest.
+UNLIKELY, NEW_LABEL_GAIN = -6.0, 30.0
+SET_ASIDE = 5
+CASES_TO_TICK = 5
+
+
+@dataclass(frozen=True)
+class Taught:
+    path: Path
+    version: str
+    tick: float
+    new_labels: Sequence[Label]
+    offered_only: Sequence[str]
+    # The cases that checked the threshold, and were not taught.
+    set_aside: Sequence[str]
+
+
+def continue_training(
+    weights: Path,
+    cases: Sequence[Case],
+    out: Path,
+    *,
+    replay: Sequence[Case] = (),
+    seed: int = 0,
+    epochs: float | None = None,
+    on_progress: OnProgress | None = None,
+) -> Taught:
+    """`replay` holds cases that the model already knows. Without any, it rehearses the phrasebook alone."""
+    if not any(row.labels or row.denied for case in cases for row in case.rows):
+        raise UntrainableError("no row has a label, so there is nothing to learn")
+    if (path := out / SHIPPED.name).resolve() == weights.resolve():
+        raise UntrainableError(f"{path} is the model to start from: write to another folder")
+    old = load_model(weights)
+    cases, replay = (_as_read_by(old, each) for each in (cases, replay))
+    checks = Random(seed).sample(cases, len(cases) // SET_ASIDE)
+    taught = [case for case in cases if case not in checks]
+    heads = Heads(
+        {head: [*dict.fromkeys(old.heads.labels[head] + its)] for head, its in heads_of(taught).labels.items()}
+    )
+    new_labels = [label for label in heads.column if label not in old.heads.column]
+    out.mkdir(parents=True, exist_ok=True)
+    checkpoint = out / f"continued-{digest([*taught, *replay], old.version, seed, epochs)}.checkpoint"
+    teacher, student = (_widened(load_model(weights), heads) for _ in range(2))
+    _teach(
+        student,
+        teacher,
+        _lessons(student, taught, replay, new_labels, seed, epochs),
+        new_labels,
+        checkpoint,
+        on_progress,
+    )
+
+    untried = [*old.card.offered_only, *(name for head, name in new_labels if head == "done")]
+    shown = Counter(item for case in taught for item in {item for row in case.rows for item in row.of("done")})
+    offered_only = [item for item in untried if shown[item] < CASES_TO_TICK]
+    card = student.card.model_copy(update={"offered_only": offered_only})
+    tick = _safe_tick(replace(student, card=card), teacher, checks)
+    card = card.model_copy(update={"thresholds": replace(old.thresholds, tick=tick)})
+    changed = [name for name, weight in student.network.named_parameters() if weight.requires_grad]
+    _lower_layers(student.network).requires_grad_(True)
+    save_model(path, card, compress(student.network, exact=changed), student.calibration)
+    version = load_model(path).version
+    if (known := provenance.recorded_cases(weights, old.version)) is not None:
+        provenance.record_cases(path, version, known.union(*(case.fingerprints for case in (*taught, *replay))))
+    if (progress := weights.with_name("progress.safetensors")).exists():
+        shutil.copyfile(progress, out / progress.name)
+    checkpoint.unlink(missing_ok=True)
+    return Taught(path, version, tick, new_labels, offered_only, [case.name for case in checks])
+
+
+def _as_read_by(model: Model, cases: Sequence[Case]) -> list[Case]:
+    heard = [with_sound(case, model.card.recipe.audio) for case in cases]
+    return [windowed(case) for case in heard] if model.card.recipe.unit == "window" else heard
+
+
+@torch.no_grad()
+def _widened(model: Model, heads: Heads) -> Model:
+    """The same model, with an output for each of these labels."""
+    kept = [heads.column[label] for label in model.heads.column]
+
+    def spread(rows: Tensor, fill: float) -> Tensor:
+        return rows.new_full((heads.size, *rows.shape[1:]), fill).index_copy(0, torch.tensor(kept), rows)
+
+    for layer in model.network.outputs:
+        layer.weight = nn.Parameter(spread(layer.weight, 0))
+        if layer.bias is not None:
+            layer.bias = nn.Parameter(spread(layer.bias, UNLIKELY))
+    model.network.to(best_device())
+    calibration = torch.stack([spread(model.calibration[0], 1), spread(model.calibration[1], 0)])
+    card = model.card.model_copy(update={"labels": heads.labels})
+    return replace(model, card=card, heads=heads, calibration=calibration)
+
+
+def _lessons(
+    model: Model, cases: Sequence[Case], replay: Sequence[Case], new: Collection[Label], seed: int, epochs: float | None
+) -> Lessons:
+    items = model.heads.labels["done"]
+    fresh = Runs(cases, favoured=new)
+    known = Runs(replay, items) if replay or Phrasebook(items) else fresh
+
+    def draw(random: Random, _: float) -> list[list[Said]]:
+        return [runs.draw(random) for runs in (fresh, known) for _ in range(RUNS_PER_STEP)]
+
+    steps = math.ceil((epochs or EPOCHS) * sum(len(case.rows) for case in cases) / (RUNS_PER_STEP * RUN_TURNS))
+    steps = steps if epochs else min(max(steps, FEWEST_STEPS), MOST_STEPS)
+    return Lessons(draw, model.tokeniser, model.heads, steps, seed)
+
+
+class _Gain(nn.Module):
+    """Adam takes steps of one size, so rows that are stored smaller learn faster."""
+
+    def __init__(self, gains: Tensor) -> None:
+        super().__init__()
+        self._gains = gains[:, None]
+
+    def forward(self, stored: Tensor) -> Tensor:
+        return stored * self._gains
+
+    def right_inverse(self, weight: Tensor) -> Tensor:
+        return weight / self._gains
+
+
+def _teach(
+    student: Model,
+    teacher: Model,
+    lessons: Lessons,
+    new_labels: Collection[Label],
+    checkpoint: Path,
+    on_progress: OnProgress | None,
+) -> None:
+    torch.manual_seed(lessons.seed)
+    network, heads = student.network, student.heads
+    feed, weights = lessons.feed(network.device), head_weights(heads).to(network.device)
+    gains = weights.new_tensor([NEW_LABEL_GAIN if label in new_labels else 1 for label in heads.column])
+    for layer in network.outputs:
+        parametrize.register_parametrization(layer, "weight", _Gain(gains))
+    _lower_layers(network).requires_grad_(False)
+
+    def loss(step: int) -> Tensor:
+        batch, targets, known = feed(step)
+        with torch.no_grad():
+            believed = heads.chances(run(teacher.network, batch).logits.flatten(0, 1).float())
+        return loss_of(run(network, batch), heads, torch.where(known, targets, believed), weights)
+
+    groups = rate_groups(network, ENCODER_RATE)
+    optimise(
+        network, loss, lessons.steps, HEAD_RATE, groups=groups, decay=0, checkpoint=checkpoint, on_progress=on_progress
+    )
+    for layer in network.outputs:
+        parametrize.remove_parametrizations(layer, "weight")
+
+
+def _lower_layers(network: Network) -> nn.ParameterList:
+    """The lower half of a pretrained encoder, and what is added to its input."""
+    if not isinstance(encoder := network.encoder, TextEncoder):
+        return nn.ParameterList()
+    lower = ("echo", "encoder.norm.", *(f"encoder.layers.{depth}." for depth in range(len(encoder.layers) // 2)))
+    return nn.ParameterList(weight for name, weight in network.named_parameters() if name.startswith(lower))
+
+
+def _safe_tick(student: Model, teacher: Model, checks: Sequence[Case]) -> float:
+    """The old threshold, or a higher one if ticks on cases that were not taught have become less precise."""
+
+    def predicted(model: Model) -> Predicted:
+        return [(case, model.chances(predict(model.network, model.tokeniser, case.rows))) for case in checks]
+
+    tick = teacher.thresholds.tick
+    if not checks:
+        return tick
+    before, _ = tick_scores(predicted(teacher), teacher.heads, tick)
+    return lowest_tick(predicted(student), student.heads, before if before < TICK_PRECISION else TICK_PRECISION, tick)
