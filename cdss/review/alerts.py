@@ -2,11 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from uuid import UUID
 
+from cdss.cases.actions.log import locked
+from cdss.cases.errors import RefusedError
 from cdss.cases.models import Case
-from cdss.cases.reading import Fold, clock, fold, fold_as_seen
+from cdss.cases.reading import Fold, clock, fold
 from cdss.protocol.alerts import Alert
 from cdss.review.models import Verdict
+from cdss.review.state import worked_on
 
 # A correction or a newer model can move an alert by a turn or two of speech, and it is still the same alert.
 SAME_ALERT_S = 30
@@ -29,7 +33,7 @@ class Judged:
 def judged_alerts(case: Case, corrected: Fold | None = None, as_seen: Fold | None = None) -> list[Judged]:
     """In order of time. A verdict whose alert has gone is left out, and counts again if the alert comes back."""
     corrected = corrected or fold(case)
-    as_seen = as_seen or (fold_as_seen(case) if any(event.afterwards for event in corrected.events) else corrected)
+    as_seen = as_seen or uncorrected(corrected)
     end = clock(case, corrected)
     seen, standing = ([alert for alert in folded.alerts if alert.start <= end] for folded in (as_seen, corrected))
     kept = dict(_pairs(_episodes(seen), _episodes(standing)))
@@ -41,6 +45,27 @@ def judged_alerts(case: Case, corrected: Fold | None = None, as_seen: Fold | Non
     for index, found in _pairs(_episodes([entry.alert for entry in judged]), moments):
         judged[index].verdict = verdicts[found]
     return sorted(judged, key=lambda entry: (entry.alert.start, entry.alert.rule.code))
+
+
+def judge(case_id: UUID, rule: str, time: float, judgement: str | None, note: str, author: str) -> None:
+    """With no judgement, the alert's verdict is taken back."""
+    with locked(case_id) as case:
+        alerts = judged_alerts(case)
+        if (pair := next(_pairs(_episodes([entry.alert for entry in alerts]), [(rule, time, time)]), None)) is None:
+            raise RefusedError(f"the case has no alert {rule} at {time:g} s")
+        judged = alerts[pair[0]]
+        before = judged.verdict.judgement if judged.verdict else None
+        if judged.verdict:
+            judged.verdict.delete()
+        if judgement:
+            case.verdicts.create(rule=rule, time=judged.alert.start, judgement=judgement, note=note, author=author)
+        worked_on(case, unsettles=judgement != before)
+
+
+def uncorrected(corrected: Fold) -> Fold:
+    """The facts that the team saw, with no query. Its words are the corrected ones."""
+    events = [event for event in corrected.events if not event.afterwards]
+    return corrected if len(events) == len(corrected.events) else Fold(events, corrected.protocols)
 
 
 def _episodes(alerts: list[Alert]) -> list[Episode]:

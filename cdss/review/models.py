@@ -3,7 +3,7 @@ from uuid import uuid4
 from django.conf import settings
 from django.db import models
 
-from cdss.cases.models import Case
+from cdss.cases.models import Case, Recording
 
 
 class Review(models.Model):
@@ -81,3 +81,22 @@ class FollowUp(models.Model):
 
     def __str__(self) -> str:
         return f"follow-up of {self.case_id}"
+
+
+class PlayableUpload(models.Model):
+    """What a worker found of an uploaded recording, and made of it."""
+
+    class Picture(models.TextChoices):
+        NONE = "none"
+        # Every browser plays the upload as it is.
+        UPLOAD = "upload"
+        COPY = "copy"
+
+    recording = models.OneToOneField(Recording, models.CASCADE, primary_key=True, related_name="playable")
+    picture = models.CharField(max_length=6, choices=Picture)
+    length_s = models.FloatField()
+    # Its files hold nothing of the redactions up to this event of the log.
+    redacted_seq = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"playable upload {self.recording_id}"

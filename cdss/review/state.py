@@ -1,6 +1,7 @@
 """A review's state. A sign-off vouches for the case as it then stood, so a later change calls for another."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 from uuid import UUID
 
@@ -43,6 +44,13 @@ def withdraw_sign_off(case_id: UUID) -> None:
             state=Review.State.IN_REVIEW, signed_by="", signed_at=None, signed_seq=0
         )
         review_changed.send(None, case=case)
+
+
+@contextmanager
+def working_on(case_id: UUID) -> Iterator[Case]:
+    with locked(case_id) as case:
+        yield case
+        worked_on(case)
 
 
 def worked_on(case: Case, unsettles: bool = False) -> None:

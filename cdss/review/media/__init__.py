@@ -1,0 +1,1 @@
+"""The sound and pictures of a case, as a browser plays them."""
