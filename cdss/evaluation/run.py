@@ -106,6 +106,6 @@ def _warnings(cases: Sequence[LabelledCase], trained_on: Sequence[str] | None, s
     if unknown := sorted({item for case in cases for row in case.rows for item in row.done} - recognised_items()):
         yield f"The shipped checklist lacks these labelled items, so they count as missed: {', '.join(unknown)}."
     if count := sum(bool(row.unsure) for case in cases for row in case.rows):
-        yield f"{count} rows are marked as not fully labelled. A tick or a value there may be right, and count as false."
+        yield f"{count} rows are marked as not fully labelled. A right tick or value there counts as false."
     if count := sum(not case.has_phases for case in cases):
         yield f"Alerts and progress are not scored in {count} of the {len(cases)} cases, where a row has no phase."

@@ -47,7 +47,7 @@ class KeywordLists:
 
 
 def scores(rows: Sequence[Row], method: Keywords) -> dict[Label, dict[str, float]]:
-    """Frequency is a word's share of a class's words. Sensitivity is that times the class's share of the word's uses."""
+    """Frequency is a word's share of a class's words. Sensitivity is that times the class's share of its uses."""
     in_class: dict[Label, Counter[str]] = defaultdict(Counter)
     in_head: dict[str, Counter[str]] = defaultdict(Counter)
     for row in rows:

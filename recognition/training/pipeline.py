@@ -34,7 +34,7 @@ class Training:
     say: Callable[[str], None]
 
     def part(self, number: int) -> dict[str, Tensor]:
-        """Part 0 is the network for use, and any other is a fold. Each holds its logits for the cases that it left out."""
+        """Part 0 is the network for use, and any other is a fold. Each holds its logits for the cases left out."""
         path = self.out / f"part-{number}-{digest(self.cases, self.recipe)}.safetensors"
         kept, checkpoint = self._kept(number), path.with_suffix(".checkpoint")
         name = f"Fold {number} of {self.recipe.folds}" if number else "The network for use"

@@ -35,7 +35,7 @@ class TextConvolution(nn.Module):
 
 
 class SoundConvolution(nn.Module):
-    """A spectrogram stretched to one length, with its deltas and double deltas, under four convolutions and poolings."""
+    """A spectrogram stretched to one length, with its deltas and double deltas: four convolutions and poolings."""
 
     def __init__(self, size: float, frames: int = FRAMES) -> None:
         super().__init__()

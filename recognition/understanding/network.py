@@ -1,4 +1,4 @@
-"""The network: encoders read each turn alone, a fusion joins them, a causal context joins the turns, and heads label."""
+"""The network: encoders read each turn alone, a fusion joins them, a context joins the turns, and heads label each."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -106,8 +106,8 @@ class Network(nn.Module):
     def _frames(self, sounds: Sequence[Tensor | None]) -> Ragged:
         bands = BANDS[self.design.audio]
         heard = [silence(bands) if sound is None else sound[-HEARD_S * bands.per_second :] for sound in sounds]
-        frames = Ragged.of(heard)
-        return Ragged(frames.values.to(self.device).float(), frames.lengths.to(self.device))
+        frames = Ragged.of([sound.float() for sound in heard])
+        return Ragged(frames.values.to(self.device), frames.lengths.to(self.device))
 
 
 def best_device() -> torch.device:
