@@ -11,6 +11,7 @@ from cdss.protocol.result import Json
 from recognition.training.scoring import NOTHING, Counts
 
 RESAMPLINGS = 2000
+FEW_CASES = 10
 DIGITS = 6
 CONFUSED = ("activity", "stage", "intention", "phase")
 KINDS = ("tick", "value", "finding", "alert", *CONFUSED)
@@ -29,7 +30,7 @@ def figures_of(cases: Sequence[Counts], seed: int) -> Json:
     total, drawn = Counts(cases), _resampled(cases, seed)
     return {
         "cases": len(cases),
-        "headline": _headline(drawn),
+        "headline": {name: _figure(values) for name, values in _headline(drawn).items()},
         "classes": {kind: _classes(total, drawn, kind) for kind in KINDS if total.names(kind)},
         "confusion": {kind: _confusion(total, kind) for kind in CONFUSED if total.names(kind)},
         "calibration": _calibration(total, drawn),
@@ -37,6 +38,12 @@ def figures_of(cases: Sequence[Counts], seed: int) -> Json:
             rule: total.total("unscored alert", "measured", rule) for rule in total.names("unscored alert")
         },
     }
+
+
+def differences(before: Sequence[Counts], after: Sequence[Counts], seed: int) -> dict[str, Figure]:
+    """How much each headline figure rose between two scorings of the same cases. Both get the same draws."""
+    old, new = (_headline(_resampled(cases, seed)) for cases in (before, after))
+    return {name: _figure(new[name] - old[name]) for name in new}
 
 
 def _resampled(cases: Sequence[Counts], seed: int) -> Counts:
@@ -59,11 +66,11 @@ def _figure(values: Any) -> Figure:
     return Figure(value=round(float(value), DIGITS), low=low, high=high)
 
 
-def _headline(drawn: Counts) -> dict[str, Figure]:
+def _headline(drawn: Counts) -> dict[str, Any]:
     figures: dict[str, Any] = {}
     for kind in ("tick", "value", "alert"):
         figures |= {f"{kind}_precision": drawn.precision(kind), f"{kind}_recall": drawn.recall(kind)}
-    figures |= {
+    return figures | {
         "activity_f1": drawn.weighted_f1("activity"),
         "stage_f1": drawn.weighted_f1("stage"),
         "intention_accuracy": drawn.recall("intention"),
@@ -71,7 +78,6 @@ def _headline(drawn: Counts) -> dict[str, Figure]:
         "completeness_error": drawn.mean("error", "completeness"),
         "remaining_error_min": drawn.mean("error", "minutes"),
     }
-    return {name: _figure(values) for name, values in figures.items()}
 
 
 def _classes(total: Counts, drawn: Counts, kind: str) -> dict[str, Json]:

@@ -5,7 +5,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from cdss.analysis import analyse_file
-from cdss.evaluation.figures import RESAMPLINGS, figures_of
+from cdss.evaluation.figures import FEW_CASES, RESAMPLINGS, figures_of
 from cdss.evaluation.judge import Judgement, Mistake
 from cdss.evaluation.truth import LabelledCase
 from cdss.protocol.facts import ItemClaim, Understanding, Utterance
@@ -18,8 +18,6 @@ from recognition.training.provenance import fingerprint, recorded_cases
 from recognition.training.scoring import Counts
 from recognition.understanding.excerpts import Samples
 from recognition.understanding.model import SHIPPED, Model
-
-FEW_CASES = 10
 
 
 class _Witness(Interpreter):

@@ -57,6 +57,10 @@ class Row:
     def of(self, head: str) -> list[str]:
         return sorted(name for kind, name in self.labels if kind == head)
 
+    def is_open(self, label: Label) -> bool:
+        """Whether nobody has said if the label is true of this row."""
+        return not self.unknown.isdisjoint({label, (label[0], ANY)}) and label not in self.labels | self.denied
+
 
 @dataclass(frozen=True, eq=False)
 class Case:

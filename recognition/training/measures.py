@@ -20,7 +20,7 @@ def tick_scores(predicted: Predicted, heads: Heads, threshold: float) -> tuple[f
         done = chances[:, heads.columns["done"]]
         any_tick, first = (done > claims.tick_bar(threshold, done.cummax(0).values)[:, None]).max(0)
         for item, is_ticked, index in zip(heads.labels["done"], any_tick.tolist(), first.tolist(), strict=True):
-            if item not in claims.MEASURED:
+            if item not in claims.MEASURED and not (is_ticked and case.rows[index].is_open(("done", item))):
                 evidence = [row for row in case.rows if ("done", item) in row.labels]
                 score_tick(counts, item, case.rows[index].end if is_ticked else None, evidence)
     return counts.precision("tick"), counts.recall("tick")
