@@ -1,0 +1,165 @@
+"""A hospital that the model has never heard teaches it through the product, and is scored on its other cases.
+
+python -m benchmarks.teaching
+"""
+
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import click
+
+from benchmarks.server import CDSS, Server
+from cdss.evaluation.figures import differences, figures_of
+from cdss.evaluation.judge import Judgement
+from cdss.evaluation.truth import LabelledCase, load_cases
+from cdss.evaluation.values import SCORED_MEASURES, TOLERANCES
+from cdss.protocol.result import Json
+from cdss.protocol.shipped import shipped_protocols
+from recognition.training.scoring import Counts
+
+CORPUS = Path(__file__).parents[1] / "corpus"
+# A short run, which a processor does in minutes. The second hospital that it leaves out sets its threshold.
+SHORT_RUN = ("--epochs", "3.5", "--runs-per-step", "2", "--perturbation", "0")
+SHOWN = (
+    "tick_precision", "tick_recall", "value_precision", "value_recall",
+    "activity_f1", "stage_f1", "intention_accuracy", "phase_accuracy", "remaining_error_min",
+)  # fmt: skip
+
+
+class Hospital:
+    """It uses the REST API alone, as an administrator."""
+
+    def __init__(self, server: Server) -> None:
+        self._server = server
+
+    def call(self, method: str, route: str, **request: Any) -> Any:
+        response = self._server.admin.request(method, f"/api/v1/{route}", **request)
+        if response.is_error:
+            raise click.ClickException(f"{method} {route}: {response.text}")
+        return response.json()
+
+    def wait(self, route: str, is_over: Callable[[Json], bool]) -> Json:
+        while not is_over(answer := self.call("GET", route)):
+            time.sleep(1)
+        return dict(answer)
+
+    def upload(self, case: LabelledCase) -> tuple[str, Json]:
+        """The product reads only the times and the words of the file."""
+        case_id = self.call("POST", "cases/", json={})["id"]
+        self.call("POST", f"cases/{case_id}/recordings/", files={"file": ("case.csv", case.transcript.read_bytes())})
+        return case_id, self._server.analysis(case_id)
+
+    def review(self, case_id: str, corrections: Sequence[tuple[float, Json]]) -> None:
+        for moment, correction in corrections:
+            self.call("POST", f"cases/{case_id}/corrections/", json={"time": moment, "correction": correction})
+        self.call("PUT", f"cases/{case_id}/sign-off/", json={})
+
+    def teach(self) -> Json:
+        model_id = self.call("POST", "models/")["id"]
+        model = self.wait(f"models/{model_id}/", lambda model: model["state"] != "teaching")
+        if model["state"] != "ready":
+            raise click.ClickException(f"teaching ended as {model['state']}: {model['error']}")
+        return model
+
+    def activate(self, model: Json) -> None:
+        self.call("PUT", "models/in-use/", json={"model": model["id"], "accept_cautions": True})
+        change = self.wait("models/in-use/", lambda site: site["latest_change"]["state"] != "waiting")["latest_change"]
+        if change["error"]:
+            raise click.ClickException(change["error"])
+
+
+def tick_corrections(case: LabelledCase, heard: Json) -> Iterator[tuple[float, Json]]:
+    """A reviewer who knows the labels puts each item's first tick on the right line, or takes it back."""
+    ticked = {tick["item"]: tick["time"] for tick in heard["done"]}
+    first = {item: row.utterance.end for row in reversed(case.rows) for item in row.done}
+    for item, definition in shipped_protocols().adult.items.items():
+        if not definition.measure and ticked.get(item) != first.get(item):
+            yield first.get(item, 0), {"kind": "mark", "item": item, "state": "done" if item in first else "open"}
+
+
+def value_corrections(case: LabelledCase, heard: Json) -> Iterator[tuple[float, Json]]:
+    for number, row in enumerate(case.rows, 1):
+        end = row.utterance.end
+        charted = {v["name"]: v["value"] for v in heard["values"] if v["time"] == end and v["name"] in SCORED_MEASURES}
+        true = {name: value for name, value in row.numbers if name in SCORED_MEASURES}
+        right = {name for name, value in true.items() if abs(charted.get(name, -1) - value) <= TOLERANCES.get(name, 0)}
+        if wrong := sorted(charted.keys() - right):
+            yield end, {"kind": "strike", "targets": [f"u{number}/{name}" for name in wrong]}
+        if missed := [{"kind": "reading", "name": name, "value": true[name]} for name in true if name not in right]:
+            yield end, {"kind": "enter", "values": missed}
+
+
+def label_corrections(case: LabelledCase, heard: Json) -> Iterator[tuple[float, Json]]:
+    for number, (row, line) in enumerate(zip(case.rows, heard["utterances"], strict=True), 1):
+        labels = {"activities": [each.model_dump() for each in row.activities], "intention": row.intention}
+        if not labels.items() <= line.items():
+            yield 0, {"kind": "relabel", "number": number, **labels}
+    yield 0, {"kind": "boundaries", "starts": {row.phase: row.utterance.start for row in reversed(case.rows)}}
+
+
+def scored(case: LabelledCase, result: Json) -> Counts:
+    return Judgement(case, case.transcript.name, result).counts
+
+
+def show(title: str, before: Sequence[Counts], after: Sequence[Counts]) -> None:
+    old, new = (figures_of(cases, 0)["headline"] for cases in (before, after))
+    change = differences(before, after, 0)
+    click.echo(f"\n{title:36}before   after  change (95 % interval)")
+    for name in SHOWN:
+        value, low, high = change[name]["value"], change[name]["low"], change[name]["high"]
+        click.echo(
+            f"{name:34}{old[name]['value']:8.3f}{new[name]['value']:8.3f}  {value:+.3f} ({low:+.3f} to {high:+.3f})"
+        )
+    totals = Counts(before), Counts(after)
+    click.echo(
+        f"{'false ticks':34}" + "".join(f"{t.total('tick', 'given') - t.total('tick', 'right'):8}" for t in totals)
+    )
+    click.echo(f"{'items done':34}" + "".join(f"{t.total('tick', 'labelled'):8}" for t in totals))
+
+
+def starting_model(hospital: str, out: Path) -> Path:
+    left_out = ("--leave-out", hospital, "--leave-out", "county" if hospital == "anz" else "anz")
+    subprocess.run([*CDSS, "train", str(CORPUS / "train"), *left_out, *SHORT_RUN, "--out", str(out)], check=True)
+    return out / "understanding.safetensors"
+
+
+@click.command(help=__doc__)
+@click.option("--hospital", default="county", show_default=True, help="A prefix of the files in corpus/train.")
+@click.option("--start", type=click.Path(exists=True, path_type=Path), help="Weights trained without it.")
+@click.option("--quick-review", is_flag=True, help="The reviewer corrects only ticks and values.")
+def main(hospital: str, start: Path | None, quick_review: bool) -> None:
+    own = [case for case in load_cases([CORPUS / "train"]) if case.transcript.name.startswith(f"{hospital}-")]
+    if not own:
+        raise click.BadParameter(f"corpus/train has no hospital {hospital}")
+    elsewhere = load_cases([CORPUS / "dev"])
+    reviewers = [tick_corrections, value_corrections, *([] if quick_review else [label_corrections])]
+    with tempfile.TemporaryDirectory() as folder:
+        weights = (start or starting_model(hospital, Path(folder) / "start")).resolve()
+        with Server(Path(folder) / "data", environment={"CDSS_UNDERSTANDING": str(weights)}) as server:
+            site, uploaded, made = Hospital(server), {}, 0
+            for case in own:
+                case_id, heard = site.upload(case)
+                site.review(case_id, corrections := [each for find in reviewers for each in find(case, heard)])
+                uploaded[case_id], made = (case, scored(case, heard)), made + len(corrections)
+            click.echo(f"Signed off {len(own)} cases of {hospital}, with {made} corrections. Teaching.")
+            elsewhere_before = [scored(case, site.upload(case)[1]) for case in elsewhere]
+            model = site.teach()
+            click.echo(
+                f"It learnt from {model['cases_learnt']}. The product's verdict: {model['comparison']['verdict']}."
+            )
+            click.echo("\n".join(model["cautions"]))
+            site.activate(model)
+            # Uploaded again as new cases, and judged by the corpus's labels and not by the product's own comparison.
+            lessons = site.call("GET", f"models/{model['id']}/cases/")
+            apart = [uploaded[lesson["case"]] for lesson in lessons if lesson["use"] == "compared"]
+            after = [scored(case, site.upload(case)[1]) for case, _ in apart]
+            show(f"Its other {len(apart)} cases", [before for _, before in apart], after)
+            show("corpus/dev", elsewhere_before, [scored(case, site.upload(case)[1]) for case in elsewhere])
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,66 @@
+"""Sets a candidate beside the model in use, on the same cases, and says which is better."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from typing_extensions import TypedDict
+
+from cdss.evaluation.figures import FEW_CASES, differences
+from cdss.protocol.shipped import recognised_items
+from cdss.teaching.scoring import HEADLINE, SEED, Estimate, Scores, Tally, scores_of
+from recognition.training.scoring import Counts
+
+Verdict = Literal["better", "unclear", "more_false_ticks", "worse"]
+# An item stays marked "by hand" until the model has ticked it this often, and in half the cases that had it.
+FEWEST_FOUND = 3
+
+
+class Comparison(TypedDict):
+    verdict: Verdict
+    # Too few cases for the intervals to be relied on.
+    thin: bool
+    current: Scores
+    candidate: Scores
+    # The candidate's figure less the current model's, from resampling the cases in pairs.
+    change: dict[str, Estimate]
+
+
+class Learnt(TypedDict):
+    # The site's own items that it has shown that it ticks, and those that stay marked "by hand".
+    items: list[str]
+    unproven_items: list[str]
+    # Whether it has its own estimate of progress from speech, and from video.
+    phases: bool
+    video: bool
+
+
+def compare(current: Sequence[Counts], candidate: Sequence[Counts]) -> Comparison:
+    before, after, every = scores_of(current), scores_of(candidate), differences(current, candidate, SEED)
+    change: dict[str, Estimate] = {name: every[name] for name in HEADLINE}
+    verdict = _verdict(change, false_ticks(after["ticks"]) - false_ticks(before["ticks"]))
+    return Comparison(verdict=verdict, thin=len(current) < FEW_CASES, current=before, candidate=after, change=change)
+
+
+def false_ticks(tally: Tally) -> int:
+    return tally["given"] - tally["right"]
+
+
+def direction(change: Estimate) -> Literal["better", "worse", "unclear"]:
+    return "better" if (change["low"] or 0) > 0 else "worse" if (change["high"] or 0) < 0 else "unclear"
+
+
+def _verdict(change: dict[str, Estimate], further_false_ticks: int) -> Verdict:
+    """No gain makes up for a clear loss, and even one more false tick is said before any gain."""
+    directions = set(map(direction, change.values()))
+    if "worse" in directions:
+        return "worse"
+    if further_false_ticks > 0:
+        return "more_false_ticks"
+    return "better" if "better" in directions else "unclear"
+
+
+def own_items(scores: Scores) -> tuple[list[str], list[str]]:
+    """The site's own items: those that the model has shown that it ticks, and the rest."""
+    own = {code: tally for code, tally in scores["by_item"].items() if code not in recognised_items()}
+    proven = [code for code, tally in own.items() if tally["found"] >= max(FEWEST_FOUND, tally["labelled"] / 2)]
+    return proven, [code for code in own if code not in proven]
