@@ -1,85 +1,107 @@
 """The phase of a case, how complete it is and how long it has left, at any moment."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
-from functools import cached_property
-from math import exp
-from operator import attrgetter, itemgetter
+from collections.abc import Iterable, Iterator
+from math import exp, inf
+from operator import attrgetter
 from typing import Any
 
+from cdss.protocol.corrections import Boundaries
 from cdss.protocol.definition import Protocol
 from cdss.protocol.entries import Mark, SetPhase
-from cdss.protocol.events import Heard, Noted
-from cdss.protocol.facts import PHASES, Phase, Reading
+from cdss.protocol.events import Heard, Noted, Watched
+from cdss.protocol.facts import PHASES, Outlook, Phase, Reading
 from cdss.protocol.record import Record
 from cdss.protocol.view import ProgressView
 from cdss.protocol.vitals import VITAL_SIGNS
 
 ESTIMATE_EVERY_S = 5
+# A watcher has heard the speech too, so its word stands. After this long without one, speech alone leads again.
+WATCHED_FOR_S = 15
+TIME = attrgetter("time")
 
 
 class Progress:
     def __init__(self, record: Record, protocol: Protocol) -> None:
         self._record, self._protocol = record, protocol
-        # (when it was known, seconds left). Overlapping speech can end out of order, and knowledge cannot.
-        self._outlooks: list[tuple[float, float]] = []
-        self.changes: list[Noted[Phase]] = []
-        phase: Phase = "pre_arrival"
-        for noted in sorted([*self._heard_phases(), *self._entered_phases()], key=attrgetter("time")):
-            chosen = isinstance(noted.event.body, SetPhase)
-            if PHASES.index(noted.fact) > PHASES.index(phase) or (chosen and noted.fact != phase):
-                phase = noted.fact
-                self.changes.append(noted)
+        self._outlooks = list(self._recognised())
+        if boundaries := record.boundaries:
+            self.changes = list(_reviewed(boundaries))
+        else:
+            self.changes = list(_settled(sorted([*self._recognised_changes(), *self._entered_phases()], key=TIME)))
+        # When the patient arrived, as it was known after each change.
+        self._arrivals: list[float | None] = [None]
+        for change in self.changes:
+            known, body = self._arrivals[-1], change.event.body
+            began = body.utterance.start if isinstance(body, Heard) else change.time
+            self._arrivals.append(None if change.fact == "pre_arrival" else began if known is None else known)
 
-    @cached_property
+    @property
     def arrival(self) -> float | None:
         """The start of the words, or the tap, that last took the case out of "pre_arrival"."""
-        arrived: Noted[Phase] | None = None
-        for change in self.changes:
-            arrived = None if change.fact == "pre_arrival" else arrived or change
-        if arrived and isinstance(arrived.event.body, Heard):
-            return arrived.event.body.utterance.start
-        return arrived.time if arrived else None
+        return self._arrivals[-1]
 
     def at(self, time: float) -> ProgressView:
-        return self._estimate(time, bisect_right(self._outlooks, time, key=itemgetter(0)))
+        return self._estimate(time, bisect_right(self._outlooks, time, key=TIME))
 
     def until(self, now: float) -> Iterator[ProgressView]:
-        """An estimate after each utterance, and every five seconds between them."""
-        tick = 0
-        for known, (time, _) in enumerate([*self._outlooks, (now, 0)]):
+        """An estimate after each outlook, and every five seconds between them."""
+        tick, times = 0, [noted.time for noted in self._outlooks if noted.time <= now]
+        for known, time in enumerate([*times, now]):
             while tick < time:
                 yield self._estimate(tick, known)
                 tick += ESTIMATE_EVERY_S
-            if known < len(self._outlooks):
+            if known < len(times):
                 yield self._estimate(time, known + 1)
                 tick += ESTIMATE_EVERY_S * (tick == time)
 
     def _estimate(self, time: float, outlooks_known: int) -> ProgressView:
-        changed = bisect_right(self.changes, time, key=attrgetter("time"))
+        changed = bisect_right(self.changes, time, key=TIME)
         phase = self.changes[changed - 1].fact if changed else "pre_arrival"
-        arrival = time if self.arrival is None or phase == "pre_arrival" else min(self.arrival, time)
-        since, remaining = (
-            self._outlooks[outlooks_known - 1] if outlooks_known else (arrival, self._protocol.typical_duration_s)
-        )
         if phase == "departure":
             return {"time": time, "phase": phase, "completeness": 1.0, "remaining_s": 0.0}
-        # Counts down in silence, ever more slowly, since only a departure can finish a case.
-        remaining *= exp(-(time - max(since, arrival)) / max(remaining, 1))
-        elapsed = time - arrival
-        completeness = elapsed / (elapsed + remaining) if elapsed else 0.0
-        return {"time": time, "phase": phase, "completeness": round(completeness, 3), "remaining_s": round(remaining)}
+        arrived = self._arrivals[changed]
+        arrival = time if arrived is None else min(arrived, time)
+        latest = self._outlooks[outlooks_known - 1] if outlooks_known else None
+        passed = time - max(latest.time if latest else arrival, arrival)
+        remaining = _run_down(latest.fact.remaining_s if latest else self._protocol.typical_duration_s, passed)
+        completeness = round((time - arrival) / (time - arrival + remaining), 3) if time > arrival else 0.0
+        view: ProgressView = {
+            "time": time,
+            "phase": phase,
+            "completeness": completeness,
+            "remaining_s": round(remaining),
+        }
+        if latest and latest.fact.range_s:
+            low, high = latest.fact.range_s
+            view["range_s"] = (round(max(low - passed, 0)), round(_run_down(high, passed)))
+        return view
 
-    def _heard_phases(self) -> Iterator[Noted[Phase]]:
-        """Only changes count, so that a phase which a person has set back is not pushed on again."""
-        known, phase = 0.0, "pre_arrival"
+    def _recognised(self) -> Iterator[Noted[Outlook]]:
+        watched = [Noted(f"{event.id}/phase", event.time, body.outlook, event) for event, body in self._record.watched]
+        seen_at, seen = -inf, 0
+        for noted in sorted([*self._heard(), *watched], key=TIME):
+            if isinstance(noted.event.body, Watched):
+                seen_at, seen = noted.time, PHASES.index(noted.fact.phase)
+                yield noted
+            # Losing the camera takes back no phase that it saw.
+            elif noted.time > seen_at + WATCHED_FOR_S and PHASES.index(noted.fact.phase) >= seen:
+                yield noted
+
+    def _heard(self) -> Iterator[Noted[Outlook]]:
+        """Overlapping speech can end out of order, and knowledge cannot."""
+        known = 0.0
         for event, heard in self._record.heard:
-            outlook = heard.understanding.outlook
             known = max(known, event.time)
-            self._outlooks.append((known, outlook.remaining_s))
-            if outlook.phase != phase:
-                phase = outlook.phase
-                yield Noted(f"u{heard.number}/phase", known, outlook.phase, event)
+            yield Noted(f"u{heard.number}/phase", known, heard.understanding.outlook, event)
+
+    def _recognised_changes(self) -> Iterator[Noted[Phase]]:
+        """Only changes count, so that a phase which a person has set back is not pushed on again."""
+        phase = "pre_arrival"
+        for noted in self._outlooks:
+            if noted.fact.phase != phase:
+                phase = noted.fact.phase
+                yield Noted(noted.id, noted.time, noted.fact.phase, noted.event)
 
     def _entered_phases(self) -> Iterator[Noted[Any]]:
         for tap in self._record.of(SetPhase):
@@ -93,3 +115,30 @@ class Progress:
             item = self._protocol.items.get(mark.fact.item)
             if item and item.starts_phase and mark.fact.state == "done" and mark.time > undone.get(item.code, -1):
                 yield Noted(mark.id, mark.time, item.starts_phase, mark.event)
+
+
+def _settled(claims: Iterable[Noted[Phase]]) -> Iterator[Noted[Phase]]:
+    """A tap on a phase always holds. Recognition may take back its own word, but never a person's."""
+    shown = recognised = entered = 0
+    for claim in claims:
+        before, claimed = shown, PHASES.index(claim.fact)
+        if isinstance(claim.event.body, SetPhase):
+            shown = entered = claimed
+        elif claim.by_person:
+            shown, entered = max(shown, claimed), max(entered, claimed)
+        else:
+            shown = max(shown, claimed) if claimed > recognised else max(min(shown, claimed), entered)
+            recognised = claimed
+        if shown != before:
+            yield Noted(claim.id, claim.time, PHASES[shown], claim.event)
+
+
+def _reviewed(boundaries: Noted[Boundaries]) -> Iterator[Noted[Phase]]:
+    for phase in PHASES[1:]:
+        if phase in boundaries.fact.starts:
+            yield Noted(boundaries.id, boundaries.fact.starts[phase], phase, boundaries.event)
+
+
+def _run_down(remaining: float, passed: float) -> float:
+    """Counts down in silence, ever more slowly, since only a departure can finish a case."""
+    return remaining * exp(-passed / max(remaining, 1))
