@@ -17,6 +17,15 @@ PAGES = {
     "settings": "Settings",
     "sign-out": "Sign out",
 }
+SECTIONS = {
+    "settings": "Bays and devices",
+    "people": "People",
+    "provider": "Sign-in",
+    "tokens": "Tokens",
+    "retention": "Retention",
+    "keys": "Keys",
+    "audit": "Audit trail",
+}
 
 
 def menu(request: HttpRequest) -> dict[str, Any]:
@@ -28,4 +37,5 @@ def menu(request: HttpRequest) -> dict[str, Any]:
         with suppress(NoReverseMatch):
             if not hidden.get(name) and declaration_of(resolve(reverse(name)).func).admits(access):
                 links.append({"label": label, "href": reverse(name)})
-    return {"menu": links, "can": dict.fromkeys(access.abilities, True)}
+    sections = [{"label": label, "href": reverse(name)} for name, label in SECTIONS.items()]
+    return {"menu": links, "sections": sections, "can": dict.fromkeys(access.abilities, True)}

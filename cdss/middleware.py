@@ -1,14 +1,25 @@
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
+
+from cdss.cases.keys import KeyProblemError
 
 
 class PrivateResponses(MiddlewareMixin):
-    """No page loads anything from another site, and no cache keeps a response."""
+    """No cache keeps a response, and no other site may embed one."""
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
-        response.setdefault(
-            "Content-Security-Policy",
-            "default-src 'self'; img-src 'self' blob: data:; media-src 'self' blob:; base-uri 'none'; form-action 'self'",
-        )
         response.setdefault("Cache-Control", "no-store")
+        response.setdefault("Cross-Origin-Resource-Policy", "same-origin")
         return response
+
+
+class KeyProblems(MiddlewareMixin):
+    """The log leaves out every error's message, and this one must reach somebody."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, KeyProblemError):
+            return None
+        if request.path.startswith("/api/"):
+            return JsonResponse({"detail": str(error), "code": "key_problem"}, status=503)
+        return render(request, "privacy/key_problem.html", {"problem": error}, status=503)

@@ -1,6 +1,7 @@
 """Settings come from the environment: see docs/running.md."""
 
 import os
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +28,10 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "rest_framework",
     "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "axes",
     "cdss.accounts",
+    "cdss.api",
     "cdss.camera",
     "cdss.cases",
     "cdss.integration",
@@ -41,12 +45,16 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
     "cdss.middleware.PrivateResponses",
+    "csp.middleware.CSPMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "cdss.accounts.middleware.Guard",
-    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "cdss.api.middleware.Conventions",
+    "cdss.middleware.KeyProblems",
+    "axes.middleware.AxesMiddleware",
 ]
 # The redirect would turn a POST into a GET, and lose what it carried.
 APPEND_SLASH = False
@@ -105,11 +113,44 @@ FILE_UPLOAD_TEMP_DIR = DATA / "incoming"
 for folder in (MEDIA_ROOT, FILE_UPLOAD_TEMP_DIR):
     folder.mkdir(mode=0o700, exist_ok=True)
 
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 12}},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "django.contrib.auth.password_validation.UserAttributeSimilarityValidator"},
+]
+# By name and address together, so that nobody can lock out a colleague, or a ward that shares an address.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = AXES_ENABLE_RETRY_AFTER_HEADER = True
+AXES_LOCKOUT_TEMPLATE = "accounts/locked_out.html"
 # An open screen renews its session, so only an unused one runs out.
 SESSION_COOKIE_AGE = 30 * 24 * 3600
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = bool(os.environ.get("CDSS_HTTPS"))
+CSRF_FAILURE_VIEW = "cdss.accounts.views.stale_form"
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "img-src": ["'self'", "blob:", "data:"],
+        "media-src": ["'self'", "blob:"],
+        "form-action": ["'self'"],
+        "base-uri": ["'none'"],
+        "frame-ancestors": ["'none'"],
+        "object-src": ["'none'"],
+    }
+}
+# `cdss serve` turns it off on loopback.
+HTTPS = os.environ.get("CDSS_HTTPS") != "0"
 # Set by `cdss serve` when it signs its own certificate.
 AUTHORITY = Path(os.environ["CDSS_AUTHORITY"]) if "CDSS_AUTHORITY" in os.environ else None
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS
+SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+# A browser that was told this could never get past its warning to fetch a new authority's certificate.
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS and not AUTHORITY else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 10_000}}}
 TIME_ZONE = get_localzone_name() or "UTC"
 USE_I18N = False
 
@@ -123,5 +164,5 @@ LOGGING = {
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     # Its warnings quote the address of each refused request, and a sign-in link is an address.
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "axes": {"level": "ERROR"}},
 }

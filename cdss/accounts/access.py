@@ -23,6 +23,8 @@ class Access:
     abilities: frozenset[str] = frozenset()
     # The only bay that this user may see, if there is such a limit.
     bay_id: int | None = None
+    # Where the request comes from, for the audit trail.
+    address: str = ""
 
     @classmethod
     def of(cls, user: AbstractBaseUser | AnonymousUser | None) -> Self:

@@ -1,8 +1,10 @@
 """Writes the audit trail. It says who did what to which case, and never what the case holds."""
 
+from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
+from django.contrib.auth.models import User
 from django.core.cache import cache
 from django.http import HttpRequest, HttpResponseBase
 
@@ -23,19 +25,18 @@ def record(
     what: str,
     case_id: UUID | None = None,
     *,
-    address: str = "",
     once: bool = False,
 ) -> None:
     """With no `access`, the product itself did it."""
     access = access or Access(name="System")
-    key = f"audit:{hash((access.user_id, address, action, what, case_id))}"
+    key = f"audit:{hash((access.user_id, access.address, action, what, case_id))}"
     if once and key in cache:
         return
     AuditEntry.objects.create(
         actor=access.name or "Unknown",
         actor_id=access.user_id,
         role=access.role or "",
-        address=address,
+        address=access.address,
         action=action,
         what=what,
         case_id=case_id,
@@ -54,8 +55,8 @@ def describe(request: Any, what: str) -> None:
     request.META["cdss.what"] = what
 
 
-def address_of(request: HttpRequest) -> str:
-    return str(request.META.get("REMOTE_ADDR", ""))[:45]
+def actor_of(request: HttpRequest, user: User | None = None) -> Access:
+    return replace(Access.of(user or request.user), address=request.META.get("REMOTE_ADDR", "")[:45])
 
 
 def record_request(request: HttpRequest, response: HttpResponseBase, declaration: Declaration) -> None:
@@ -67,13 +68,13 @@ def record_request(request: HttpRequest, response: HttpResponseBase, declaration
     action = Action.REFUSED if refused else _action(declaration, method, case_id)
     if action == Action.NONE or (response.status_code >= 400 and not refused):
         return
-    if not (access := Access.of(request.user)).signed_in:
+    if not (access := actor_of(request)).signed_in:
         return
     # The route's pattern, since the address itself is whatever the client wrote.
     route = f"{method} /{match.route}"
     what = route if refused else request.META.get("cdss.what") or declaration.what or route
     once = _repeats(action, declaration, response)
-    record(access, action, what, case_id, address=address_of(request), once=once)
+    record(access, action, what, case_id, once=once)
 
 
 def _action(declaration: Declaration, method: str, case_id: UUID | None) -> Action:

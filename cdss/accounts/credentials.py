@@ -3,15 +3,16 @@
 import hashlib
 import secrets
 from collections.abc import Iterable
-from datetime import datetime, timedelta
+from datetime import timedelta
 from uuid import uuid4
 
 from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
-from cdss.accounts.models import Person, SignInLink, Token
+from cdss.accounts.models import Device, Person, SignInLink, Token
 from cdss.accounts.roles import ABILITIES, BAY_SCOPES, Role
 
 LINK_LASTS = timedelta(hours=24)
@@ -36,21 +37,32 @@ def administrator(name: str) -> User:
 
 
 @transaction.atomic
-def new_token(
-    name: str, scopes: Iterable[str] = (), expires_at: datetime | None = None, bay_id: int | None = None
-) -> str:
+def new_token(name: str, scopes: Iterable[str] = (), days: int | None = None, bay_id: int | None = None) -> str:
     scopes = set(scopes) or (BAY_SCOPES if bay_id else ABILITIES[Role.INTEGRATION])
     if bay_id and (wider := set(scopes) - BAY_SCOPES):
-        raise ValueError(f"A token for one bay cannot have the scope {', '.join(sorted(wider))}.")
+        raise ValidationError({"scopes": f"A token for one bay cannot have the scope {', '.join(sorted(wider))}."})
     secret = f"cdss_{secrets.token_urlsafe(32)}"
     Token.objects.create(
         digest=_digest(secret),
         user=machine_user(name),
         scopes=sorted(scopes),
-        expires_at=expires_at,
+        expires_at=timezone.now() + timedelta(days=days) if days else None,
         bay_id=bay_id,
     )
     return secret
+
+
+@transaction.atomic
+def pair(device: Device) -> str:
+    """Saves a new device, and returns the path of the link that signs it in."""
+    device.clean()
+    device.user = machine_user(device.name)
+    device.save()
+    return new_link(device.user, PAIRING_LASTS)
+
+
+def token_of(secret: str) -> Token:
+    return Token.objects.get(digest=_digest(secret))
 
 
 def user_of_bearer(authorization: str) -> User | None:

@@ -2,12 +2,12 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
 from cdss.accounts import audit
 from cdss.accounts.access import Access, declaration_of
 from cdss.accounts.roles import Ability
+from cdss.accounts.views import signed_out
 
 
 class Guard(MiddlewareMixin):
@@ -20,7 +20,7 @@ class Guard(MiddlewareMixin):
             return None
         access = Access.of(request.user)
         if not access.signed_in:
-            return render(request, "accounts/signed_out.html", status=403)
+            return signed_out(request, request.get_full_path() if request.method == "GET" else "")
         if not declaration.admits(access):
             raise PermissionDenied
         return None

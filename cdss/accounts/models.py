@@ -1,6 +1,7 @@
 from typing import Any, NoReturn
 
 from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils import timezone
 
@@ -9,6 +10,8 @@ from cdss.accounts.roles import PEOPLES_ROLES
 
 class Bay(models.Model):
     name = models.CharField(max_length=40, unique=True)
+    # The start of the latest case that was erased, so that the patient before it does not become current again.
+    cleared_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         ordering = ["pk"]
@@ -32,6 +35,10 @@ class Device(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def clean(self) -> None:
+        if self.kind == self.Kind.TABLET and not self.bay_id:
+            raise ValidationError({"bay": "A tablet belongs to one bay."})
+
 
 class Person(models.Model):
     user = models.OneToOneField(User, models.CASCADE, related_name="person")
@@ -44,6 +51,32 @@ class Person(models.Model):
 
     def __str__(self) -> str:
         return self.user.first_name
+
+    @property
+    def standing(self) -> str:
+        return f"{self}: {self.role if self.user.is_active else 'no access'}"
+
+
+class Provider(models.Model):
+    """The hospital's OpenID Connect provider. There is one row, or none."""
+
+    name = models.CharField("Name on the sign-in button", max_length=60, default="your hospital account")
+    issuer = models.CharField("Issuer", max_length=255, help_text="Its address, as in its discovery document.")
+    client_id = models.CharField("Client ID", max_length=255)
+    client_secret = models.CharField(max_length=1000, blank=True)
+    scopes = models.CharField(max_length=255, default="openid profile email", help_text="Some need groups here too.")
+    groups_claim = models.CharField(
+        "Claim that lists a person's groups",
+        max_length=100,
+        default="groups",
+        help_text="A dot leads into a nested one, as in realm_access.roles.",
+    )
+    clinician_groups = models.TextField("Groups of clinicians", blank=True, help_text="One a line.")
+    reviewer_groups = models.TextField("Groups of reviewers", blank=True, help_text="One a line.")
+    administrator_groups = models.TextField("Groups of administrators", blank=True, help_text="One a line.")
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Secret(models.Model):

@@ -1,6 +1,7 @@
 import asyncio
 import logging
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, ParamSpec, TypeVar
 
 from channels.db import DatabaseSyncToAsync
@@ -76,5 +77,6 @@ class GuardedConsumer(AsyncWebsocketConsumer):
     def _admitted(self) -> bool:
         access = access_of(self.scope)
         admitted = declaration_of(self).admits(access) and self.allows(access)
-        self.access = access if admitted else Access()
+        client = self.scope.get("client")
+        self.access = replace(access, address=client[0][:45] if client else "") if admitted else Access()
         return admitted

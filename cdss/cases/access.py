@@ -1,14 +1,17 @@
 """Which cases a user may reach. What the user may do with them is declared by each route."""
 
+from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.http import Http404
+from django.utils import timezone
 
 from cdss.accounts.access import Access
 from cdss.accounts.roles import Ability, Role
 from cdss.cases.models import Case
+from cdss.protocol.events import LONGEST_CASE_S
 
 
 def cases_for(user: Any) -> QuerySet[Case]:
@@ -21,8 +24,15 @@ def cases_within(access: Access) -> QuerySet[Case]:
         return Case.objects.none()
     if access.bay_id is None:
         return Case.objects.all()
-    current = Q(pk__in=Case.objects.filter(bay_id=access.bay_id).order_by("-started_at").values("pk")[:1])
+    current = Q(pk__in=current_case(access.bay_id).values("pk"))
     return Case.objects.filter(current | Q(sample=True) if access.can(Ability.BEDSIDE) else current)
+
+
+def current_case(bay_id: int) -> QuerySet[Case]:
+    """The bay's latest case, unless it is over and a day old, or a later one was erased."""
+    latest = Case.objects.filter(bay_id=bay_id).order_by("-started_at").values("pk")[:1]
+    long_over = Q(ended=True, started_at__lt=timezone.now() - timedelta(seconds=LONGEST_CASE_S))
+    return Case.objects.filter(pk__in=latest).exclude(long_over | Q(bay__cleared_at__gt=F("started_at")))
 
 
 def case_or_404(user: Any, case_id: UUID) -> Case:

@@ -25,7 +25,8 @@ BLOCK_BYTES = 2**16
 
 class DamagedFileError(OSError):
     def __init__(self) -> None:
-        super().__init__("a stored file is damaged or was altered")
+        self.strerror = "a stored file is damaged or was altered"
+        super().__init__(self.strerror)
 
 
 def key_id_of(file: IO[bytes]) -> str:

@@ -1,7 +1,9 @@
-"""The keys of the recordings. They lie outside the data folder, which says only which of them is current."""
+"""The keys of the recordings. They lie outside the data folder, which holds only their ids."""
 
 import hashlib
+import os
 import secrets
+from collections.abc import Iterator
 from pathlib import Path
 
 from django.conf import settings
@@ -10,11 +12,16 @@ from cdss.data_folder import replace_private, setup_lock
 
 ID_BYTES = 8
 KEY_BYTES = 32
-CURRENT = "current-key.txt"
+# The ids of the keys that the site has had, the current one last.
+HISTORY = "key-ids.txt"
 
 
-class KeyProblemError(Exception):
+class KeyProblemError(OSError):
     """A key is missing or wrong. The message says what to do, and holds no secret."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        self.strerror = message
 
 
 def id_of(key: bytes) -> str:
@@ -37,22 +44,35 @@ def load(key_id: str) -> bytes:
     return key
 
 
+def history() -> list[str]:
+    path = Path(settings.MEDIA_ROOT, HISTORY)
+    return path.read_text().split() if path.exists() else []
+
+
 def current_id() -> str:
     """The first key is made here, and only while there is no file that could need another."""
-    pointer = Path(settings.MEDIA_ROOT) / CURRENT
-    if not pointer.exists():
-        with setup_lock():
-            if not pointer.exists():
-                if any(path.is_file() and path.stat().st_size for path in pointer.parent.glob("*/**/*")):
-                    raise KeyProblemError(f"There are recordings, but {pointer} is gone. Run `cdss keys rotate`.")
-                make_current()
-    return pointer.read_text().strip()
+    if known := history():
+        return known[-1]
+    with setup_lock():
+        if known := history():
+            return known[-1]
+        if any(path.stat().st_size for path in stored_files()):
+            lost = Path(settings.MEDIA_ROOT, HISTORY)
+            raise KeyProblemError(f"There are recordings, but {lost} is gone. Put it back, or run `cdss keys rotate`.")
+        return make_current()
 
 
 def make_current() -> str:
+    """Call it under `setup_lock`."""
     key_id = keep(secrets.token_bytes(KEY_BYTES))
-    replace_private(Path(settings.MEDIA_ROOT) / CURRENT, key_id.encode())
+    replace_private(Path(settings.MEDIA_ROOT, HISTORY), "\n".join([*history(), key_id, ""]).encode())
     return key_id
+
+
+def stored_files() -> Iterator[Path]:
+    for folder, _, names in os.walk(settings.MEDIA_ROOT):
+        if Path(folder) != Path(settings.MEDIA_ROOT):
+            yield from (Path(folder, name) for name in names)
 
 
 def keep(key: bytes) -> str:

@@ -1,6 +1,5 @@
-from datetime import UTC, datetime, timedelta
-
 import click
+from django.core.exceptions import ValidationError
 
 from cdss.accounts.roles import PEOPLES_ROLES, SCOPES, Role
 from cdss.cli.database import open_database
@@ -35,11 +34,10 @@ def token(name: str, scopes: tuple[str, ...], days: int | None, bay_name: str | 
     bay = Bay.objects.filter(name=bay_name).first()
     if bay_name is not None and bay is None:
         raise click.UsageError(f"there is no such bay, only: {', '.join(map(str, Bay.objects.all()))}")
-    expires_at = datetime.now(UTC) + timedelta(days=days) if days else None
     try:
-        secret = new_token(name, scopes, expires_at, bay.pk if bay else None)
-    except ValueError as error:
-        raise click.UsageError(str(error)) from error
+        secret = new_token(name, scopes, days, bay.pk if bay else None)
+    except ValidationError as error:
+        raise click.UsageError(error.messages[0]) from error
     audit.record(audit.COMMAND_LINE, audit.Action.CHANGE, f"Made the token {name}")
     click.echo(secret)
 

@@ -8,6 +8,7 @@ from uuid import UUID
 from django.utils import timezone
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
+from cdss.accounts import audit
 from cdss.accounts.access import Access
 from cdss.accounts.models import Bay
 from cdss.accounts.roles import Ability
@@ -19,6 +20,13 @@ from cdss.cases.models import Case, Recording
 from cdss.protocol.entries import Entry, FactId
 
 FRAME_HEADER = struct.Struct("<16sI")
+AUDITED_AS = {
+    "start": "Started the case",
+    "entry": "Made an entry at the bedside",
+    "move": "Moved an entry to another case",
+    "microphone": "Turned a microphone on",
+    "microphone_off": "Turned a microphone off",
+}
 
 
 class _Identified(BaseModel):
@@ -77,7 +85,9 @@ def obey(text: str, access: Access) -> dict[str, Any]:
             raise RefusedError("the text holds a null character")
         command = COMMAND.validate_json(text)
         case = _case_of(command, access)
-        return {"type": "ack", "id": command_id, "case": str(case.pk), "seq": _carry_out(command, case, access)}
+        seq = _carry_out(command, case, access)
+        audit.record(access, audit.Action.CHANGE, AUDITED_AS[command.type], case.pk)
+        return {"type": "ack", "id": command_id, "case": str(case.pk), "seq": seq}
     except ValidationError as invalid:
         first = invalid.errors()[0]
         cause = first["msg"].removeprefix("Value error, ")

@@ -3,6 +3,7 @@
 import re
 from uuid import UUID
 
+from django.core.files.storage import default_storage
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 
 from cdss.accounts.access import needs
@@ -10,7 +11,6 @@ from cdss.accounts.audit import Action
 from cdss.accounts.roles import Ability
 from cdss.cases import sound
 from cdss.cases.access import case_or_404
-from cdss.cases.models import Recording
 from cdss.cases.reading import fold
 from cdss.protocol.screen import panels
 
@@ -26,7 +26,7 @@ def transcript(request: HttpRequest, case_id: UUID) -> HttpResponse:
 @needs(Ability.BEDSIDE, Ability.READ_CASES, audit=Action.PLAYBACK, what="Played the sound behind an entry")
 def audio(request: HttpRequest, case_id: UUID, number: int) -> HttpResponse:
     utterance = case_or_404(request.user, case_id).utterances.filter(number=number).first()
-    if not utterance or not utterance.recording or utterance.recording.kind == Recording.Kind.TRANSCRIPT:
+    if not utterance or not utterance.recording or not default_storage.exists(sound.name_of(utterance.recording)):
         raise Http404("This utterance has no sound.")
     wav = sound.as_wav(utterance.recording, utterance.start - MARGIN_S, utterance.end + MARGIN_S)
     response = HttpResponse(wav, content_type="audio/wav", headers={"Accept-Ranges": "bytes"})

@@ -7,20 +7,21 @@ from uuid import UUID
 
 from django.db.models import OuterRef, Subquery
 
+from cdss.accounts import audit
 from cdss.accounts.access import Access
 from cdss.accounts.models import Bay
 from cdss.accounts.roles import Ability
-from cdss.cases.access import cases_within
+from cdss.cases.access import cases_within, current_case
 from cdss.cases.actions.protocols import current_version
-from cdss.cases.models import Case
+from cdss.cases.models import Case, Site
 from cdss.cases.reading import clock, fold
+from cdss.cases.text_models import recognised_by
 from cdss.live.listening import listened, listening_of, streams_of
 from cdss.live.nudges import bay_group, case_group
 from cdss.protocol.chart import Chart
 from cdss.protocol.definition import Protocols
 from cdss.protocol.screen.tablet import tablet_view
 from cdss.protocol.screen.wall import wall_view
-from cdss.protocol.shipped import recognised_items
 from cdss.protocol.view import View
 
 Message = dict[str, Any]
@@ -59,8 +60,13 @@ class Feed:
         else:
             streams, folded = streams_of(case), fold(case)
             now, sent = clock(case, folded), self._sent
+            if sent is None or sent.case_id != case.pk:
+                what = "Watched the wall display" if self.wall else "Followed the checklist"
+                audit.record(access, audit.Action.VIEW, what, case.pk, once=True)
             if sent is None or (sent.case_id, sent.seq) != (case.pk, folded.seq) or now >= sent.view["fresh_until"]:
-                view = tablet_view(folded.chart, folded.alerts, now, recognised_items(), listened(case, streams))
+                view = tablet_view(
+                    folded.chart, folded.alerts, now, recognised_by(case.text_model), listened(case, streams)
+                )
                 sent = self._sent = _Sent(case.pk, folded.seq, view)
                 messages.append({"type": "case", "case": self._describe(case, sent)})
             listening = listening_of(case, streams, sent.view)
@@ -75,8 +81,8 @@ class Feed:
         return cases_within(access).filter(pk=case.pk).exists()
 
     def _case(self) -> Case | None:
-        cases = Case.objects.filter(pk=self.case_id) if self.case_id else Case.objects.filter(bay_id=self.bay_id or 0)
-        return cases.select_related("bay").order_by("-started_at").first()
+        cases = Case.objects.filter(pk=self.case_id) if self.case_id else current_case(self.bay_id or 0)
+        return cases.select_related("bay").first()
 
     def _describe(self, case: Case, sent: _Sent) -> Message:
         view = sent.view.copy()
@@ -97,7 +103,7 @@ class Feed:
 def _blank_view() -> View:
     """What a tablet shows for a case that it starts without a network."""
     protocols = Protocols(adult=current_version("adult").protocol, paediatric=current_version("paediatric").protocol)
-    return tablet_view(Chart([], protocols), [], 0, recognised_items(), [])
+    return tablet_view(Chart([], protocols), [], 0, recognised_by(Site.get().text_model), [])
 
 
 def _neighbours(case: Case) -> list[Message]:

@@ -87,7 +87,7 @@ def test_a_missing_or_wrong_key_is_named_and_never_replaced(settings):
     key.unlink()
     with pytest.raises(keys.KeyProblemError, match="cdss keys restore"):
         default_storage.save("case/other", ContentFile(SECRET))
-    Path(settings.MEDIA_ROOT, keys.CURRENT).unlink()
+    Path(settings.MEDIA_ROOT, keys.HISTORY).unlink()
     with pytest.raises(keys.KeyProblemError, match="There are recordings"):
         default_storage.save("case/other", ContentFile(SECRET))
     assert list(settings.KEYS.iterdir()) == []

@@ -20,12 +20,13 @@ class Part:
     triggers: tuple[str, ...] = ()
 
 
-def outline(protocol: Protocol, names: Names) -> dict[str, dict[str, Part]]:
+def outline(protocol: Protocol, names: Names, recognised: frozenset[str] | None = None) -> dict[str, dict[str, Part]]:
     """The parts of each section, by a key that a new label does not change."""
+    spoken = recognised or recognised_items()
     return {
         "General": {"": _general(protocol)},
         "Groups": {group.code: _group(group) for group in protocol.groups},
-        "Items": {item.code: _item(item, group, names) for group in protocol.groups for item in group.items},
+        "Items": {item.code: _item(item, group, names, spoken) for group in protocol.groups for item in group.items},
         "Alerts": {rule.code: _rule(rule, names) for rule in protocol.rules},
         # Sorted, since a database need not keep the order of a document's keys.
         "Normal ranges": {
@@ -59,8 +60,8 @@ def _group(group: Group) -> Part:
     return Part(group.title, {"For": "Every patient" if group.required else "Some patients", "Shown during": phases})
 
 
-def _item(item: Item, group: Group, names: Names) -> Part:
-    ways = ["from speech"] if item.code in recognised_items() else []
+def _item(item: Item, group: Group, names: Names, recognised: frozenset[str]) -> Part:
+    ways = ["from speech"] if item.code in recognised else []
     if item.measure:
         ways.append(f"by a reading of “{MEASURES[item.measure]}”")
     if item.medication:

@@ -8,9 +8,10 @@ from django.urls import reverse
 from cdss.accounts.access import needs
 from cdss.accounts.roles import Ability
 from cdss.cases.actions.protocols import current_version
-from cdss.cases.models import ProtocolVersion
+from cdss.cases.models import ProtocolVersion, Site
+from cdss.cases.text_models import recognised_by
 from cdss.protocol.facts import DoseUnit, Measure
-from cdss.protocol.shipped import recognised_items, shipped_protocols
+from cdss.protocol.shipped import shipped_protocols
 from cdss.protocol.vitals import VITAL_SIGNS
 from cdss.protocol.wording import FINDINGS
 from cdss.site.protocols.changes import changes
@@ -47,10 +48,11 @@ def version(request: HttpRequest, kind: str, number: str) -> HttpResponse:
     current, shown = current_version(kind), _version(kind, number)
     previous = ProtocolVersion.objects.filter(kind=kind, number=shown.number - 1).first()
     protocol = shown.protocol
+    sections = outline(protocol, Names(protocol), recognised_by(Site.get().text_model))
     context = {
         "version": shown,
         "current": current,
-        "sections": {title: list(parts.values()) for title, parts in outline(protocol, Names(protocol)).items()},
+        "sections": {title: list(parts.values()) for title, parts in sections.items()},
         "changes": changes(previous.protocol, protocol) if previous else [],
     }
     return render(request, "site/protocols/version.html", context)
@@ -73,7 +75,7 @@ def editor(request: HttpRequest, kind: str) -> HttpResponse:
         "current": {"based_on": current.number, "document": current.protocol.model_dump(mode="json")},
         "shipped": shipped,
         "start": start,
-        "recognised": sorted(recognised_items()),
+        "recognised": sorted(recognised_by(Site.get().text_model)),
         "spoken_drugs": SPOKEN_DRUGS,
         "choices": CHOICES,
     }

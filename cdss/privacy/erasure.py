@@ -1,0 +1,76 @@
+"""Deletes a whole case, or the part of it whose period has run out."""
+
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Q
+from django.dispatch import receiver
+from django.utils import timezone
+
+from cdss.accounts import audit
+from cdss.accounts.models import Bay
+from cdss.cases.actions.erasure import ERASED, erase_words
+from cdss.cases.actions.log import announce, locked
+from cdss.cases.errors import ConflictError, RefusedError
+from cdss.cases.models import Case, Event
+from cdss.cases.reading import forget_folds
+from cdss.cases.signals import case_written, erasing, redacting, words_erased
+from cdss.cases.storage import delete_case_files
+from cdss.privacy import scrubbing
+from cdss.privacy.models import ErasedCase, Expiry, Retention
+from cdss.privacy.retention import Part, due, is_held
+from cdss.protocol.events import LONGEST_CASE_S
+
+
+def erase(case_id: UUID) -> None:
+    with locked(case_id) as case:
+        if is_held(case):
+            raise ConflictError("This case is under a legal hold, so it cannot be erased.")
+        if scrubbing.listening().filter(case=case).exists():
+            raise ConflictError("A microphone is recording this case. End the case first.")
+        erasing.send(None, case=case)
+        ids = [case_id, *case.aliases.values_list("pk", flat=True)]
+        ErasedCase.objects.bulk_create([ErasedCase(pk=each) for each in ids])
+        earlier = Q(cleared_at=None) | Q(cleared_at__lt=case.started_at)
+        Bay.objects.filter(earlier, case=case).update(cleared_at=case.started_at)
+        announce(case)
+        case.delete()
+        scrubbing.scrub_database.request()
+    delete_case_files(case_id)
+    forget_folds()
+    scrubbing.scrub_if_quick()
+
+
+def expire(case_id: UUID, part: Part) -> None:
+    with locked(case_id) as case:
+        # A hold, or a longer period, may have come since the case was listed.
+        if not due(Retention.objects.get(), part).filter(pk=case_id).exists():
+            return
+        if part == "recordings":
+            case.recordings.update(upload="", state=b"", closed=True)
+            # Before the commit, so that after a crash it is still due.
+            delete_case_files(case_id)
+            redacting.send(None, case=case, start=0, end=LONGEST_CASE_S)
+        else:
+            # A file is often named for its patient.
+            case.recordings.update(name=ERASED, problem="")
+            erase_words(case)
+        Expiry.objects.update_or_create(case=case, defaults={f"{part}_at": timezone.now()})
+        audit.record(None, audit.Action.CHANGE, f"Deleted the {part} at the end of their period", case_id)
+
+
+def sweep_erased() -> None:
+    """A crash, or a worker that was still writing, may have left files of an erased case."""
+    for case_id in ErasedCase.objects.values_list("pk", flat=True):
+        delete_case_files(case_id)
+
+
+@receiver(case_written)
+def refuse_erased_id(case: Case, events: list[Event], **_: Any) -> None:
+    if not events and ErasedCase.objects.filter(pk=case.pk).exists():
+        raise RefusedError("this case has been erased")
+
+
+@receiver(words_erased)
+def scrub_erased_words(**_: Any) -> None:
+    scrubbing.scrub_database.request()

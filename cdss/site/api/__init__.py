@@ -1,0 +1,1 @@
+"""The administrator's routes of the REST API."""
