@@ -16,6 +16,7 @@ from recognition.audio.decode import SAMPLE_RATE, Sound
 from recognition.errors import NO_SPEECH
 from recognition.recogniser import Recogniser
 from recognition.transcripts import is_transcript, read_transcript
+from recognition.understanding.excerpts import Samples, excerpts
 
 # Told how much is done and, if it is known, of how much: seconds of sound, or utterances of a transcript.
 OnProgress = Callable[[float, float | None], None]
@@ -37,17 +38,24 @@ def analyse_file(path: Path, recogniser: Recogniser, on_progress: OnProgress = l
 
     utterances = list(recogniser.transcriber.transcribe(counted()))
     problem = sound.cut_short or (None if utterances else NO_SPEECH)
-    return _result(utterances, samples / SAMPLE_RATE, recogniser) | {"problems": [problem] if problem else []}
+    # Decoded a second time, and only if the model hears.
+    sounds = excerpts(sound.blocks(), [(utterance.start, utterance.end) for utterance in utterances])
+    result = _result(utterances, samples / SAMPLE_RATE, recogniser, sounds=sounds)
+    return result | {"problems": [problem] if problem else []}
 
 
 def _result(
-    utterances: list[Utterance], listened_s: float, recogniser: Recogniser, on_progress: OnProgress = lambda *_: None
+    utterances: list[Utterance],
+    listened_s: float,
+    recogniser: Recogniser,
+    on_progress: OnProgress = lambda *_: None,
+    sounds: Iterator[Samples] | None = None,
 ) -> dict[str, Any]:
     events: list[Event] = []
     state = recogniser.interpreter.start()
     for first in range(0, len(utterances), UTTERANCES_AT_ONCE):
         batch = utterances[first : first + UTTERANCES_AT_ONCE]
-        state, understandings = recogniser.interpreter.step(state, batch)
+        state, understandings = recogniser.interpreter.step(state, batch, sounds)
         for number, (utterance, understanding) in enumerate(zip(batch, understandings, strict=True), first + 1):
             heard = Heard(number=number, utterance=utterance, understanding=understanding)
             events.append(Event(number, f"heard-{number}", utterance.end, heard))

@@ -23,6 +23,8 @@ COLUMNS = {
     "text": ("text", "utterance", "transcript", "speech"),
 }
 TIME = re.compile(r"(?:(?:(\d+):)?(\d+):)?(\d+(?:[.,]\d*)?(?:e[-+]?\d+)?|[.,]\d+) ?(?:s|secs?|seconds?)?", re.I | re.A)
+# An export puts this apostrophe before what a spreadsheet would run as a formula.
+GUARD = re.compile(r"""(?:^|(?<=;))'(?=[\s"']*[=+\-@\uff1d\uff0b\uff0d\uff20])""")
 
 
 @dataclass(frozen=True)
@@ -147,7 +149,7 @@ def _table_row(line: int, row: list[str], header: _Header) -> list[TableRow]:
     if not cells["text"] or cells["start"].lower() in COLUMNS["start"]:
         return []
     end = _seconds(cells["end"], "end") if cells.get("end") else None
-    return [TableRow(line, make_utterance(_seconds(cells["start"], "start"), end, cells["text"]), cells)]
+    return [TableRow(line, make_utterance(_seconds(cells["start"], "start"), end, GUARD.sub("", cells["text"])), cells)]
 
 
 def _seconds(cell: str, column: str) -> float:

@@ -9,10 +9,13 @@ from cdss.cases import jobs
 from cdss.cases.errors import RefusedError
 from cdss.cases.models import Job
 from cdss.cases.tasks import DECLARED
+from cdss.teaching.tasks import ACTIVATE, TEACH
 from recognition.errors import ModelUnavailableError
 from recognition.recogniser import Recogniser
 from workers.listen import listen
 from workers.read_upload import read_upload
+from workers.teach import teach
+from workers.teach_activation import activate
 from workers.understand import understand
 
 logger = logging.getLogger(__name__)
@@ -22,6 +25,8 @@ TASKS: dict[str, Callable[[Job, Recogniser], float | None]] = {
     Job.Kind.LISTEN: listen,
     Job.Kind.READ_UPLOAD: read_upload,
     Job.Kind.UNDERSTAND: understand,
+    TEACH: teach,
+    ACTIVATE: activate,
 }
 
 

@@ -8,13 +8,14 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 from django.dispatch import receiver
 
-from cdss.cases import jobs
+from cdss.cases import jobs, sound
 from cdss.cases.actions.log import pin_model
 from cdss.cases.actions.speech import record_understanding
 from cdss.cases.models import Case, Job, Utterance
 from cdss.cases.signals import erasing, words_erased
 from cdss.cases.text_models import models_folder
 from recognition.recogniser import Recogniser
+from recognition.understanding.excerpts import Samples
 
 if TYPE_CHECKING:
     from recognition.interpreter import Conversation, Interpreter
@@ -39,7 +40,8 @@ def understand(job: Job, recogniser: Recogniser) -> float | None:
     interpreter, checkpoints = interpreter_of(before, recogniser), _checkpoints(before.pk, before.revision)
     start = _latest_valid(checkpoints, first, utterances)
     rows = list(utterances.filter(_after(start.last) if start else Q())[:SLICE])
-    state, understandings = interpreter.step(start.state if start else interpreter.start(), [r.spoken for r in rows])
+    state = start.state if start else interpreter.start()
+    state, understandings = interpreter.step(state, [row.spoken for row in rows], map(_sound_of, rows))
     with jobs.holding(job) as case:
         if case.revision != before.revision:
             return 0
@@ -55,6 +57,14 @@ def understand(job: Job, recogniser: Recogniser) -> float | None:
 
 def interpreter_of(case: Case, recogniser: Recogniser) -> "Interpreter":
     return recogniser.interpreter_in(models_folder() / case.text_model) if case.text_model else recogniser.interpreter
+
+
+def _sound_of(row: Utterance) -> Samples | None:
+    """Read only by a model that hears. A transcript's row has none, and deleted sound reads as empty."""
+    if not (recording := row.recording):
+        return None
+    first, last = (round(max(time - recording.start_s, 0) * sound.SAMPLE_RATE) for time in (row.start, row.end))
+    return sound.read(recording, first, last)
 
 
 @lru_cache(128)

@@ -5,13 +5,15 @@ import click
 from cdss.cli.access import link, token
 from cdss.cli.analyze import analyze
 from cdss.cli.evaluate import evaluate
+from cdss.cli.keys import keys
 from cdss.cli.models import models
 from cdss.cli.serve import serve
+from cdss.cli.stream import stream
 from cdss.cli.train import train
 
 
 @click.group(
-    commands=[serve, analyze, token, link, models, train, evaluate],
+    commands=[serve, analyze, stream, token, link, keys, models, train, evaluate],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="cdss")

@@ -12,6 +12,7 @@ from typing import Any
 import click
 
 from cdss.cli.database import open_database
+from cdss.cli.keys import require_key
 from cdss.cli.models import recognition
 
 DEFAULT_PORT = 8000
@@ -43,6 +44,7 @@ def serve(port: int, host: str, names: tuple[str, ...], certificate: Path | None
     else:
         os.environ.setdefault("CDSS_HTTPS", "0")
     open_database()
+    require_key()
     origin = f"{'https' if secure else 'http'}://{[*site_names, _in_url(str(address))][0]}:{listener.getsockname()[1]}"
     _run(listener, origin, ssl_certfile=certificate, ssl_keyfile=key)
 
@@ -59,6 +61,7 @@ def _run(listener: socket.socket, origin: str, **tls: Any) -> None:
 
     from cdss.accounts.credentials import administrator, new_link
     from cdss.asgi import application
+    from cdss.integration.monitors.listener import listening_for_monitors
     from workers.threads import ThreadRunner
 
     with recognition() as recogniser:
@@ -84,7 +87,7 @@ def _run(listener: socket.socket, origin: str, **tls: Any) -> None:
     click.echo(f"Sign in with this link, which works once:\n\n    {origin}{new_link(administrator('admin'))}\n")
     # Uvicorn raises the signal again once it has stopped, and the workers must still be stopped after that.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), ThreadRunner(recogniser):
+    with suppress(KeyboardInterrupt), ThreadRunner(recogniser), listening_for_monitors():
         uvicorn.Server(config).run([listener])
     # Or extension modules report their frozen objects as leaks on the way out.
     gc.unfreeze()

@@ -15,8 +15,8 @@ def result_of(chart: Chart, now: float) -> Json:
     values = [noted for noted in facts if isinstance(noted.fact, Reading | Finding | Medication | Detail)]
     sections: dict[str, list[Json]] = {"values": [], "offered": [], "crew": [], "orders": [], "details": []}
     for noted in sorted(values, key=lambda noted: noted.time):
-        if section := "offered" if noted.id in chart.patient.doubted else _section(noted.fact):
-            sections[section].append(_value(noted.fact) | _origin(noted))
+        if section := "offered" if noted.id in chart.patient.doubted else section_of(noted.fact):
+            sections[section].append(value_of(noted.fact) | _origin(noted))
     ticks = [(history.ticks[0], code) for code, history in chart.items.items() if history.ticks]
     alerts = [alert for alert in alerts_of(chart) if alert.start <= now]
     return {
@@ -35,7 +35,7 @@ def result_of(chart: Chart, now: float) -> Json:
     }
 
 
-def _section(value: Value) -> str | None:
+def section_of(value: Value) -> str | None:
     match value:
         case Reading(sure=False):
             return "offered"
@@ -54,7 +54,7 @@ def _section(value: Value) -> str | None:
     return "values"
 
 
-def _value(value: Value) -> Json:
+def value_of(value: Value) -> Json:
     match value:
         case Reading():
             return {"name": value.name, "value": int(value.value) if value.value.is_integer() else value.value}
