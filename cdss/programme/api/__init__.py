@@ -1,0 +1,1 @@
+"""The programme's routes of the REST API."""

@@ -1,0 +1,72 @@
+"""A page of the case list."""
+
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from rest_framework.request import Request
+from typing_extensions import TypedDict
+
+from cdss.api.paging import paged
+from cdss.programme.filters import summaries_for
+from cdss.programme.search import Excerpt, Search
+from cdss.programme.standing import UNJUDGED, Standing
+from cdss.review.models import Review
+
+
+class Findings(TypedDict):
+    items_done: int
+    items_applicable: int
+    alerts: list[str]
+
+
+class CaseRow(TypedDict):
+    id: UUID
+    started_at: datetime
+    bay: str | None
+    live: bool
+    sample: bool
+    silent: bool
+    ended: bool
+    state: Standing
+    review_state: Review.State
+    open_follow_ups: int
+    age: float | None
+    departure_s: float | None
+    # Null where the record is too poor to judge by.
+    findings: Findings | None
+    excerpt: Excerpt | None
+
+
+def case_page(request: Request, chosen: dict[str, Any], search: Search | None = None) -> dict[str, Any]:
+    """`next`, `previous` and `results`, newest first."""
+    rows = summaries_for(request.user, chosen).select_related("case__bay").defer("cells")
+    page = paged(request, search.among(rows) if search else rows, ("-started_at", "-id"), lambda row: row).data
+    excerpts = search.excerpts(page["results"]) if search else {}
+    return {**page, "results": [_row(summary, excerpts.get(summary.case_id)) for summary in page["results"]]}
+
+
+def _row(summary: Any, excerpt: Excerpt | None) -> CaseRow:
+    case = summary.case
+    findings: Findings = {
+        "items_done": summary.items_done,
+        "items_applicable": summary.items_applying,
+        "alerts": summary.alerts.split(),
+    }
+    judged = summary.standing not in (*UNJUDGED, Standing.PROCESSING) and summary.by_log != Standing.EMPTY
+    return {
+        "id": case.pk,
+        "started_at": case.started_at,
+        "bay": case.bay.name if case.bay else None,
+        "live": case.live,
+        "sample": case.sample,
+        "silent": case.silent,
+        "ended": case.ended,
+        "state": summary.standing,
+        "review_state": summary.review_state,
+        "open_follow_ups": summary.open_follow_ups,
+        "age": summary.age,
+        "departure_s": summary.departure_s,
+        "findings": findings if judged else None,
+        "excerpt": excerpt,
+    }
