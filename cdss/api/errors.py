@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from typing import Any, NotRequired
 
 from django.core.exceptions import ObjectDoesNotExist
+from django.core.exceptions import ValidationError as ModelValidationError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from rest_framework.exceptions import ValidationError
 from rest_framework.response import Response
+from rest_framework.serializers import as_serializer_error
 from rest_framework.views import exception_handler
 from typing_extensions import TypedDict
 
@@ -55,8 +57,8 @@ def as_response(error: Exception, context: dict[str, Any]) -> Response | None:
     # It was erased while the request was under way.
     if isinstance(error, ObjectDoesNotExist):
         return Response(error_of(404), 404)
-    if isinstance(error, ValidationError):
-        causes = list(_causes(error.detail))[:MOST_FIELDS]
+    if isinstance(error, ValidationError | ModelValidationError):
+        causes = list(_causes(as_serializer_error(error)))[:MOST_FIELDS]
         detail = " ".join(f"{name}: {cause}" if name else cause for name, cause in causes)
         return Response({**error_of(400, detail), "fields": {name: cause for name, cause in causes if name}}, 400)
     if response := exception_handler(error, context):

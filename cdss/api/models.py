@@ -17,8 +17,5 @@ class KeptAnswer(models.Model):
     # Encrypted under the caller's key, which is not stored: an answer may hold a new secret, or a patient's data.
     sealed = models.BinaryField(default=b"")
 
-    class Meta:
-        app_label = "api"
-
     def __str__(self) -> str:
         return self.digest

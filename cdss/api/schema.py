@@ -14,6 +14,7 @@ from cdss.api.shapes import MARK, SHAPES, adapter, shape
 
 COMPONENTS = "#/components/schemas/"
 MARKS = re.compile(rf'"{MARK}": (\d+)')
+TOPICS = {"api": "Cases", "programme": "Lists and exports", "teaching": "Models"}
 KEY_PARAMETER = {
     "name": HEADER,
     "in": "header",
@@ -40,10 +41,8 @@ class AutoSchema(openapi.AutoSchema):
         return operation
 
     def get_tags(self) -> list[str]:
-        """A route under a case is listed under what it is about."""
-        words = re.findall(r"/([a-z-]+)", self.path.removeprefix("/api/v1"))
         app = type(self.view).__module__.split(".")[1]
-        return words[:1] if app in ("api", "views") else [app]
+        return [TOPICS.get(app, app.capitalize())]
 
 
 def fill_shapes(result: dict[str, Any], **_: Any) -> dict[str, Any]:

@@ -14,8 +14,8 @@ class CaseSerializer(serializers.ModelSerializer[Case]):
 
     class Meta:
         model = Case
-        fields = ["id", "started_at", "live", "sample", "ended"]
-        read_only_fields = ["id", "live", "sample", "ended"]
+        fields = ["id", "started_at", "bay", "live", "sample", "ended"]
+        read_only_fields = ["id", "bay", "live", "sample", "ended"]
 
     def validate_started_at(self, moment: datetime) -> datetime:
         if timezone.is_naive(parse_datetime(str(self.initial_data["started_at"])) or moment):
@@ -46,4 +46,4 @@ class UploadSerializer(serializers.Serializer[None]):
 class RecordingSerializer(serializers.ModelSerializer[Recording]):
     class Meta:
         model = Recording
-        fields = ["id", "name", "kind"]
+        fields = ["id", "name", "kind", "offset_s", "length_s"]

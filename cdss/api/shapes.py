@@ -35,7 +35,9 @@ def parsed(request: Request, kind: type[T]) -> T:
     except Invalid as invalid:
         errors = invalid.errors(include_input=False)
         causes = {".".join(map(str, each["loc"])): each["msg"].removeprefix("Value error, ") for each in errors}
-        raise ValidationError(causes) from None
+        # A list whose one item is wrong is also reported as empty.
+        holders = {name.rsplit(".", up)[0] for name in causes for up in range(1, name.count(".") + 1)}
+        raise ValidationError({name: cause for name, cause in causes.items() if name not in holders}) from None
     return value
 
 

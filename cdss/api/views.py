@@ -12,8 +12,10 @@ from cdss.accounts import audit
 from cdss.accounts.access import needs
 from cdss.accounts.roles import Ability
 from cdss.api.idempotency import key_of
+from cdss.api.paging import PAGING, page_of, paged
+from cdss.api.results import CaseAnalysis
 from cdss.api.serializers import CaseSerializer, RecordingSerializer, UploadSerializer, UtteranceSerializer
-from cdss.api.shapes import valid
+from cdss.api.shapes import gives, valid
 from cdss.cases.access import case_or_404
 from cdss.cases.actions.cases import start_case
 from cdss.cases.actions.log import locked
@@ -38,6 +40,7 @@ class OneCase(APIView):
     @needs(Ability.READ_CASES)
     @extend_schema(responses=CaseSerializer)
     def get(self, request: Request, case_id: UUID) -> Response:
+        """One case."""
         return Response(CaseSerializer(case_or_404(request.user, case_id)).data)
 
 
@@ -45,9 +48,16 @@ class Utterances(APIView):
     # A key is stored with its utterance, and so lasts as long as the case.
     keeps_own_keys = True
 
+    @needs(Ability.READ_CASES)
+    @extend_schema(parameters=PAGING, responses=page_of(UtteranceSerializer))
+    def get(self, request: Request, case_id: UUID) -> Response:
+        """The transcript, in the order in which it was stored."""
+        return paged(request, case_or_404(request.user, case_id).utterances.all(), "number", UtteranceSerializer)
+
     @needs(Ability.FEED, what="Sent speech")
     @extend_schema(request=UtteranceSerializer, responses={201: UtteranceSerializer})
     def post(self, request: Request, case_id: UUID) -> Response:
+        """Adds speech from the site's own recogniser. Utterances may come at any speed and in any order."""
         case_or_404(request.user, case_id)
         posted = valid(UtteranceSerializer, request.data)
         try:
@@ -63,9 +73,17 @@ class Utterances(APIView):
 class Recordings(APIView):
     parser_classes = [MultiPartParser]
 
+    @needs(Ability.READ_CASES)
+    @extend_schema(parameters=PAGING, responses=page_of(RecordingSerializer), operation_id="cases_recordings_list")
+    def get(self, request: Request, case_id: UUID) -> Response:
+        """The case's uploads and runs of a microphone."""
+        recordings = case_or_404(request.user, case_id).recordings.defer("state")
+        return paged(request, recordings, "created_at", RecordingSerializer)
+
     @needs(Ability.FEED, what="Uploaded a file")
     @extend_schema(request=UploadSerializer, responses={202: RecordingSerializer})
     def post(self, request: Request, case_id: UUID) -> Response:
+        """Adds a recording, a video or a transcript. The same file sent again adds nothing."""
         case_or_404(request.user, case_id)
         fields = valid(UploadSerializer, request.data)
         if len(request.FILES.getlist("file")) > 1:
@@ -76,6 +94,7 @@ class Recordings(APIView):
 
 class Analysis(APIView):
     @needs(Ability.READ_CASES)
-    @extend_schema(responses=dict)
+    @extend_schema(responses=gives(CaseAnalysis))
     def get(self, request: Request, case_id: UUID) -> Response:
+        """What was made of the case so far."""
         return Response(analysis_of(case_or_404(request.user, case_id)))

@@ -1,0 +1,1 @@
+"""The routes for bedside actions, charts, webhooks and monitors."""

@@ -1,0 +1,65 @@
+"""What was done and given. Nothing that was only heard is stated in a chart as having happened."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from cdss.integration.fhir.codes import DOSE_UNITS, ITEMS, OUTCOMES, PROCEDURES, SNOMED, Json, concept, quantity
+from cdss.integration.fhir.provenance import Facts, Vouching
+from cdss.protocol.chart import Chart
+from cdss.protocol.definition import Item
+from cdss.protocol.events import Noted
+from cdss.protocol.facts import Medication
+
+
+def treatments(chart: Chart) -> list[Item]:
+    """Only some patients need a treatment, so its group is not required. A line is the one that all get."""
+    items = ((group, item) for group in chart.protocol.groups for item in group.items)
+    return [item for group, item in items if not group.required or item.medication or item.code == "access"]
+
+
+def confirmed_tick(chart: Chart, vouching: Vouching, code: str) -> Noted[Any] | None:
+    return next(filter(vouching.confirmed, chart.items[code].ticks), None)
+
+
+def procedures(chart: Chart, vouching: Vouching) -> Iterator[tuple[Json, Facts]]:
+    subject = vouching.subject
+    for item in treatments(chart):
+        tick = confirmed_tick(chart, vouching, item.code)
+        if tick and not item.medication and not item.measure and item.code not in OUTCOMES:
+            code = concept(ITEMS, item.code, text=item.label)
+            if item.code in PROCEDURES:
+                code["coding"].insert(0, {"system": SNOMED, "code": PROCEDURES[item.code]})
+            fields = {"status": "completed", "code": code, "performedDateTime": subject.moment(tick.time)}
+            yield subject.resource("Procedure", f"procedure {item.code}", **subject.about, **fields), [tick]
+
+
+def administrations(chart: Chart, vouching: Vouching) -> Iterator[tuple[Json, Facts]]:
+    stated = (n for n in chart.record.of(Medication) if (n.fact.status, n.fact.origin) == ("given", "team"))
+    doses = list(filter(vouching.confirmed, stated))
+    for dose in doses:
+        label = chart.protocol.medication_label(dose.fact.name)
+        yield _administration(vouching, dose, label) | _dosage(dose.fact), [dose]
+    for item in treatments(chart):
+        tick = confirmed_tick(chart, vouching, item.code)
+        if tick and item.medication and not any(item.medication in (n.fact.name, n.fact.category) for n in doses):
+            yield _administration(vouching, tick, item.label), [tick]
+
+
+def _administration(vouching: Vouching, noted: Noted[Any], label: str) -> Json:
+    subject = vouching.subject
+    return subject.resource(
+        "MedicationAdministration",
+        f"dose {noted.id} {noted.fact!r}",
+        status="completed",
+        medicationCodeableConcept={"text": label.strip() or "Unnamed"},
+        subject=subject.reference("patient"),
+        context=subject.reference("encounter"),
+        effectiveDateTime=subject.moment(noted.time),
+    )
+
+
+def _dosage(dose: Medication) -> Json:
+    if dose.amount is None or dose.unit is None:
+        return {}
+    per = "/kg" * dose.per_kg
+    return {"dosage": {"dose": quantity(dose.amount, DOSE_UNITS[dose.unit] + per, dose.unit + per)}}

@@ -1,0 +1,1 @@
+"""The client behind `cdss stream`. It needs no Django."""
