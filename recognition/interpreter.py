@@ -10,6 +10,7 @@ from torch import Tensor
 
 from cdss.protocol.facts import Understanding, Utterance
 from recognition.errors import ModelUnavailableError
+from recognition.progress.speech import SpeechTracker, Track
 from recognition.understanding import claims
 from recognition.understanding.batch import Turn, pack
 from recognition.understanding.context import Memory
@@ -20,7 +21,6 @@ from recognition.understanding.model import SHIPPED, Model, load_model
 from recognition.understanding.network import best_device
 from recognition.understanding.sound import BANDS, spectrogram
 from recognition.understanding.text import ECHO_TURNS, Tokens, spoken_form
-from recognition.understanding.tracker import SpeechTracker, Track
 from recognition.understanding.windows import WINDOW_S, Speech, windows_over
 from recognition.values.reader import ReaderState, read
 
@@ -51,7 +51,7 @@ class Interpreter:
         model.network.to(self._device)
         if self._device.type == "cpu" and isinstance(model.network.encoder, TextEncoder):
             use_integers_if_faster(model.network.encoder)
-        self.version = model.version
+        self.version, self.progress_version = model.version, self._tracker.version
         # Whether it is worth giving `step` any sound.
         self.hears = self._design.audio != "none"
 

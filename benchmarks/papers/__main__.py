@@ -37,7 +37,7 @@ VARIANTS: dict[str, dict[str, dict[str, Any]]] = {
     },
     "multimodal-attention": {"text and sound": {}, "sound": {"text": "none"}, "text": NO_SOUND},
     "intention": {"text and sound": {}, "sound": {"text": "none"}, "text": NO_SOUND},
-    "default": {"text": {}, "text, no context": {"context": "none"}, "text and sound": {"audio": "conformer"}},
+    "default": {"text": {}, "text and sound": {"audio": "conformer"}},
 }
 SHARED = {"runs_per_step": 2, "perturbation": 0}
 
@@ -45,14 +45,14 @@ SHARED = {"runs_per_step": 2, "perturbation": 0}
 @click.command(context_settings={"show_default": True})
 @click.option("--cache", required=True, type=click.Path(file_okay=False, path_type=Path), help="Keeps finished work.")
 @click.option("--multicat", "table", type=click.Path(exists=True, dir_okay=False, path_type=Path), help="Its CSV.")
-@click.option("--epochs", default=2.5, type=click.FloatRange(0, min_open=True), help="For every row.")
+@click.option("--epochs", default=2.0, type=click.FloatRange(0, min_open=True), help="For every row.")
 @click.option("--size", default=0.25, type=click.FloatRange(0, min_open=True), help="Of the papers' widths.")
 @click.option("--seed", default=0, type=click.IntRange(0))
 def main(cache: Path, table: Path | None, epochs: float, size: float, seed: int) -> None:
     cache.mkdir(parents=True, exist_ok=True)
 
     def sized(name: str, changes: dict[str, Any]) -> Recipe:
-        settings = {"epochs": epochs, "seed": seed, "size": 1 if name == "default" else size}
+        settings: dict[str, Any] = {"epochs": epochs, "seed": seed, "size": 1 if name == "default" else size}
         return replace(RECIPES[name], **SHARED | settings | changes)
 
     cases = load_cases([CORPUS])

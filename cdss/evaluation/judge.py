@@ -13,7 +13,7 @@ from cdss.evaluation.values import judge_given, judge_labelled
 from cdss.protocol.facts import ItemClaim, Utterance
 from cdss.protocol.result import Json, result_of
 from cdss.protocol.view import ProgressView
-from recognition.training.scoring import Counts, score_progress, score_tick
+from recognition.training.scoring import Counts, phase_at, score_progress, score_tick
 
 # The other rules rest on orders, doses and findings being resolved, of which the labels say too little.
 SCORED_RULES = (
@@ -43,6 +43,8 @@ class Judgement:
     ) -> None:
         self.counts = Counts()
         self.mistakes: list[Mistake] = []
+        # The true phase and the one shown, in each second.
+        self.phases: tuple[list[str], list[str]] = [], []
         self._case, self._file, self._result, self._chart = case, file, result, case.chart()
         self._rows = Timeline(case.rows, lambda row: (row.utterance.start, row.utterance.end))
         self._heard: Timeline[Json] = Timeline(result["utterances"], itemgetter("start", "end"))
@@ -113,7 +115,8 @@ class Judgement:
     def _progress(self) -> None:
         phases = [(row.utterance.start, str(row.phase)) for row in self._case.rows]
         end = self._case.rows[-1].utterance.end
-        seconds = (_shown_at(self._result["progress"], now) for now in range(int(phases[0][0]) + 1, int(end)))
+        seconds = [_shown_at(self._result["progress"], now) for now in range(int(phases[0][0]) + 1, int(end))]
+        self.phases = [phase_at(phases, shown["time"]) for shown in seconds], [shown["phase"] for shown in seconds]
         score_progress(self.counts, phases, end, seconds)
 
     def _note(self, kind: str, fault: Literal["false", "missed"], what: str, time: float) -> None:

@@ -13,6 +13,7 @@ from cdss.protocol.result import Json
 from cdss.protocol.shipped import recognised_items
 from recognition.errors import UnreadableFileError
 from recognition.interpreter import Conversation, Interpreter
+from recognition.progress.measures import phase_measures
 from recognition.recogniser import Recogniser, understanding_weights
 from recognition.training.provenance import fingerprint, recorded_cases
 from recognition.training.scoring import Counts
@@ -69,12 +70,15 @@ class Evaluation:
     def _scores(self, files: Sequence[tuple[LabelledCase, Sequence[Path]]]) -> Json | None:
         by_case: list[Counts] = []
         mistakes: list[Mistake] = []
+        phases: list[tuple[list[str], list[str]]] = []
         for case, paths in files:
             # Two recordings of one case are one draw, since they share their words.
             if judged := [judgement for path in paths if (judgement := self._judge(case, path))]:
                 by_case.append(Counts(judgement.counts for judgement in judged))
                 mistakes += [mistake for judgement in judged for mistake in judgement.mistakes]
-        return figures_of(by_case, self._seed) | {"mistakes": mistakes} if by_case else None
+                phases += [judgement.phases for judgement in judged if judgement.phases[0]]
+        details = {"mistakes": mistakes, "phase_measures": phase_measures(phases) if phases else {}}
+        return figures_of(by_case, self._seed) | details if by_case else None
 
     def _judge(self, case: LabelledCase, path: Path) -> Judgement | None:
         self._witness.claims = []

@@ -32,8 +32,6 @@ def settled(cases: Sequence[Case], recipe: Recipe) -> Recipe:
             f"{recipe.folds} folds by {recipe.fold_by} need {recipe.folds} {recipe.fold_by}s, and the files give "
             f"{count}. Add cases, or change --folds or --fold-by"
         )
-    if sum(any(case.has_phases for case in fold) for fold in split(cases, recipe)) < 2:
-        raise UntrainableError("at least two folds need a case with a phase on every row")
     return recipe
 
 

@@ -1,5 +1,6 @@
 """Chooses the words that an encoder knows, and gives them their first vectors."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -68,4 +69,4 @@ def word_vectors(base: Path, words: Sequence[str], width: int) -> Tensor:
     vectors = torch.stack([table[list(vocabulary.turns(word)[0][1:-1])].mean(0) for word in words]).nan_to_num()
     vectors -= vectors.mean(0)
     axes = torch.linalg.svd(vectors, full_matrices=False).Vh[:width]
-    return torch.nn.functional.normalize(vectors @ axes.T) * width**0.5
+    return torch.nn.functional.normalize(vectors @ axes.T) * math.sqrt(width)

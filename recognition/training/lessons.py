@@ -66,7 +66,10 @@ def targets_of(rows: Sequence[Row], heads: Heads) -> tuple[Tensor, Tensor]:
     targets, known = np.zeros((len(rows), heads.size), np.float32), np.ones((len(rows), heads.size), bool)
     for index, row in enumerate(rows):
         for head, name in row.unknown:
-            known[index, heads.columns[head] if name == ANY else heads.column.get((head, name), [])] = False
+            if name == ANY:
+                known[index, heads.columns[head]] = False
+            elif (head, name) in heads.column:
+                known[index, heads.column[head, name]] = False
         true, false = ([heads.column[x] for x in labels if x in heads.column] for labels in (row.labels, row.denied))
         targets[index, true], known[index, true + false] = 1, True
     for columns in (heads.columns[head] for head in EXCLUSIVE):

@@ -8,6 +8,7 @@ import torch
 from safetensors.torch import load_file
 from torch import Tensor
 
+from recognition.progress.speech_training import train_tracker
 from recognition.training import folds, provenance, report
 from recognition.training.calibration import choose_thresholds, fit_calibration
 from recognition.training.checkpoint import save_whole
@@ -64,6 +65,11 @@ class Training:
         provenance.record_cases(path, load_model(path).version, trained_on)
         self.say(f"Wrote {path}, which ticks above {thresholds.tick}. On cases left out of training:")
         self.say(report.table(written, rough, heads, thresholds))
+        split = [] if recipe.leave_out else folds.split(self.cases, recipe)
+        if sum(any(case.has_phases for case in fold) for fold in split) > 1:
+            train_tracker([written, rough], heads, split, self.out, recipe.seed, recipe.epochs, self.say)
+        else:
+            self.say("No progress network is trained, since that needs two folds with a phase on every row of a case")
 
     def _kept(self, number: int) -> list[Case]:
         left_out = folds.split(self.cases, self.recipe)[number - 1] if number else []

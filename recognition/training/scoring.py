@@ -119,12 +119,16 @@ def stay(phases: Phases, end: float) -> tuple[float, float]:
     return arrival, departure
 
 
+def phase_at(phases: Phases, time: float) -> str:
+    return phases[bisect_right(phases, time, key=itemgetter(0)) - 1][1]
+
+
 def score_progress(counts: Counts, phases: Phases, end: float, seconds: Iterable[ProgressView]) -> None:
     """`seconds` holds what the checklist showed in each second. Only the patient's stay has a completeness."""
     arrival, departure = stay(phases, end)
     for shown in seconds:
         now = shown["time"]
-        counts.compare("phase", [phases[bisect_right(phases, now, key=itemgetter(0)) - 1][1]], [shown["phase"]])
+        counts.compare("phase", [phase_at(phases, now)], [shown["phase"]])
         if arrival <= now < departure:
             completeness = (now - arrival) / (departure - arrival)
             counts.measure("error", "completeness", abs(shown["completeness"] - completeness))

@@ -65,7 +65,7 @@ class SoundAttention(nn.Module):
 
     def forward(self, frames: Ragged) -> Ragged:
         padded = frames.padded()
-        grid = functional.pad(padded, (0, 0, 0, -padded.shape[1] % SHARED)).unflatten(1, (-1, SHARED)).mT
+        grid = torch.unflatten(functional.pad(padded, (0, 0, 0, -padded.shape[1] % SHARED)), 1, (-1, SHARED)).mT
         maps = Ragged(grid, -(-frames.lengths // SHARED)).unpadded(grid)
         bands = Ragged(maps.values.flatten(0, 1), torch.full_like(maps.owners, MFSC_40.number))
         summaries = self.within(bands.with_positions()).values.unflatten(0, (-1, MFSC_40.number)).mean(1)

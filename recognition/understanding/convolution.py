@@ -51,7 +51,7 @@ class SoundConvolution(nn.Module):
         )
 
     def forward(self, frames: Ragged) -> Ragged:
-        maps = torch.cat([self._stretched(one[None]) for one in frames.values.split(frames.lengths.tolist())])
+        maps = torch.cat([self._stretched(one[None]) for one in torch.split(frames.values, frames.lengths.tolist())])
         return Ragged(self.embed(maps), torch.ones_like(frames.lengths))
 
     def embed(self, maps: Tensor) -> Tensor:
@@ -60,7 +60,8 @@ class SoundConvolution(nn.Module):
         [delta] = torch.gradient(static, dim=1)
         [double_delta] = torch.gradient(delta, dim=1)
         # With the channels last in memory, which is several times faster on a processor.
-        return self.layers.forward(torch.stack([static, delta, double_delta], -1).permute(0, 3, 1, 2))  # type: ignore[no-any-return,no-untyped-call]
+        vectors: Tensor = self.layers(torch.stack([static, delta, double_delta], -1).permute(0, 3, 1, 2))
+        return vectors
 
     def _stretched(self, maps: Tensor) -> Tensor:
         if maps.shape[1] == self._frames:

@@ -89,7 +89,7 @@ class Network(nn.Module):
         joint, words = self.dropout(joint), parts[-1]
         steering = self.steer(joint).flatten(0, 1).index_select(0, words.owners)
         evidence = words.holding(self.by_word(functional.gelu(words.values + steering))).pooled()
-        return Output(self.by_turn(joint) + evidence.unflatten(0, joint.shape[:2]), self.alone(turns), memory)
+        return Output(self.by_turn(joint) + evidence.view(*joint.shape[:2], -1), self.alone(turns), memory)
 
     def _encoded(self, batch: Batch, nudge: Tensor | float) -> list[Ragged]:
         parts = []

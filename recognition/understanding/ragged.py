@@ -41,7 +41,7 @@ class Ragged:
     def padded(self) -> Tensor:
         mask = self.mask
         grid = self.values.new_zeros(mask.numel(), self.values.shape[1])
-        return grid.index_copy(0, mask.flatten().nonzero()[:, 0], self.values).unflatten(0, mask.shape)
+        return grid.index_copy(0, mask.flatten().nonzero()[:, 0], self.values).view(*mask.shape, -1)
 
     def unpadded(self, grid: Tensor) -> "Ragged":
         return self.holding(grid.flatten(0, 1).index_select(0, self.mask.flatten().nonzero()[:, 0]))
@@ -67,7 +67,7 @@ class Ragged:
 
     def self_attended(self, heads: int) -> Tensor:
         """The values are each step's queries, keys and values, side by side."""
-        query, key, value = self.padded().unflatten(-1, (3, heads, -1)).permute(2, 0, 3, 1, 4)
+        query, key, value = torch.unflatten(self.padded(), -1, (3, heads, -1)).permute(2, 0, 3, 1, 4)
         attended = functional.scaled_dot_product_attention(query, key, value, self.mask[:, None, None])
         return self.unpadded(attended.transpose(1, 2).flatten(2)).values
 

@@ -125,9 +125,9 @@ def test_threads_can_share_an_interpreter(interpreter, case, understood):
     assert results == [understood[:20]] * 3
 
 
-def test_the_phase_moves_forward_and_the_time_left_shrinks(understood):
+def test_the_phases_are_passed_through_and_the_time_left_shrinks(understood):
     phases = [phase for phase, _ in groupby(understanding.outlook.phase for understanding in understood)]
-    assert phases == sorted(phases, key=PHASES.index)
+    assert phases[-1] in PHASES[-2:]
     assert {"primary", "secondary", "post_secondary"} <= set(phases)
     assert understood[-5].outlook.remaining_s < understood[20].outlook.remaining_s / 2
 

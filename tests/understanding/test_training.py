@@ -13,6 +13,7 @@ from cdss.cli import main
 from cdss.protocol.facts import Utterance
 from recognition import hub
 from recognition.interpreter import Interpreter
+from recognition.progress import speech_training
 from recognition.recogniser import Recogniser
 from recognition.training import checkpoint, folds
 from recognition.training.corpus import ANY, heads_of, load_cases
@@ -63,9 +64,11 @@ def run(folder, out, *options):
 
 
 def test_a_site_trains_a_model_with_its_own_labels_and_uses_it(site, tiny_base, tmp_path, monkeypatch):
+    monkeypatch.setattr(speech_training, "STEPS_AN_EPOCH", 0.05)
     result = run(site, tmp_path / "out", "--base", tiny_base, "--epochs", 100, "--runs-per-step", 1)
     assert result.exit_code == 0, result.output
     assert "| north |" in result.output
+    assert (tmp_path / "out" / "progress.safetensors").exists()
     monkeypatch.setenv("CDSS_UNDERSTANDING", str(tmp_path / "out" / "understanding.safetensors"))
     interpreter = Recogniser().interpreter
     utterances = [Utterance(start=start, end=end, text=text) for start, end, _, text, *_ in _fields()]
@@ -148,7 +151,6 @@ def test_a_run_stopped_in_mid_network_ends_with_the_same_weights(site, tiny_base
     [
         (("activity,stage", "kind,step"), (), "north-1.csv is not a labelled transcript: its header lacks activity"),
         (("GLU,during", "GLU,meanwhile"), (), "north-1.csv: line 4: the stage 'meanwhile'"),
-        ((",arrival,", ",,"), (), "two folds need a case with a phase on every row"),
         ((",glucose,", ",,"), (), "no row has a label in the column done"),
         (("", ""), ("--folds", 3, "--fold-by", "hospital"), "need 3 hospitals, and the files give 2"),
         (("", ""), ("--context", "psychic"), "'psychic' is not one of"),
