@@ -10,6 +10,7 @@ from platformdirs import user_cache_path
 from recognition.errors import ModelUnavailableError
 
 REVISIONS = {
+    "microsoft/resnet-18": "65a5785d9156231087c481e0c7dd33a5ff6f7e3e",
     "openai/whisper-tiny.en": "87c7102498dcde7456f24cfd30239ca606ed9063",
     "openai/whisper-base.en": "911407f4214e0e1d82085af863093ec0b66f9cd6",
     "openai/whisper-small.en": "e8727524f962ee844a7319d92be39ac1bd25655a",

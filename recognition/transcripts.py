@@ -148,11 +148,11 @@ def _table_row(line: int, row: list[str], header: _Header) -> list[TableRow]:
         raise ValueError("a quotation mark is left open, and takes in the rows after it")
     if not cells["text"] or cells["start"].lower() in COLUMNS["start"]:
         return []
-    end = _seconds(cells["end"], "end") if cells.get("end") else None
-    return [TableRow(line, make_utterance(_seconds(cells["start"], "start"), end, GUARD.sub("", cells["text"])), cells)]
+    end = seconds_in(cells["end"], "end") if cells.get("end") else None
+    return [TableRow(line, make_utterance(seconds_in(cells["start"], "start"), end, GUARD.sub("", cells["text"])), cells)]
 
 
-def _seconds(cell: str, column: str) -> float:
+def seconds_in(cell: str, column: str) -> float:
     if re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell):
         raise ValueError(
             f"the {column} {cell} may have a thousands separator or a decimal comma: write it with a point"

@@ -50,6 +50,7 @@ def understand(job: Job, recogniser: Recogniser) -> float | None:
         if late is not None:
             utterances.filter(_after(rows[-1]), understood=True).update(understood=False)
             pin_model(case, interpreter.version)
+            pin_model(case, interpreter.progress_version)
             record_understanding(case, rows[late:], understandings[late:])
     checkpoints.append(Checkpoint((start.read if start else 0) + len(rows), rows[-1], state))
     return 0 if utterances.filter(understood=False).exists() else None
