@@ -28,7 +28,7 @@ class Review(models.Model):
 
 
 class Verdict(models.Model):
-    """Alerts are not stored, so a verdict names a rule and a moment, by which `alerts.judged_alerts` finds its alert."""
+    """Alerts are not stored, so a verdict names a rule and a moment, by which `judged_alerts` finds its alert."""
 
     class Judgement(models.TextChoices):
         RIGHT = "right", "Right"

@@ -3,6 +3,5 @@ from django.urls import path
 from cdss.review import views
 
 urlpatterns = [
-    path("cases/", views.case_list, name="cases"),
     path("cases/<uuid:case_id>/review/", views.review, name="review"),
 ]

@@ -1,6 +1,5 @@
 from uuid import UUID
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import render
@@ -8,7 +7,7 @@ from django.shortcuts import render
 from cdss.accounts.access import Access, needs
 from cdss.accounts.people import people
 from cdss.accounts.roles import Ability
-from cdss.cases.access import case_or_404, cases_for
+from cdss.cases.access import case_or_404
 
 
 @needs(Ability.READ_CASES, what="Opened the review")
@@ -21,9 +20,3 @@ def review(request: HttpRequest, case_id: UUID) -> HttpResponse:
         "people": list(people().values_list("first_name", flat=True)) if access.can(Ability.REVIEW) else [],
     }
     return render(request, "review/review.html", {"case": case, "config": config})
-
-
-@needs(Ability.READ_CASES)
-def case_list(request: HttpRequest) -> HttpResponse:
-    cases = cases_for(request.user).select_related("bay").order_by("-started_at")
-    return render(request, "review/cases.html", {"page": Paginator(cases, 50).get_page(request.GET.get("page"))})

@@ -1,0 +1,62 @@
+// A plot for each vital sign, on a band that shows its normal range.
+import { SIGNS } from "../../measures";
+import { rounded, stopwatch } from "../../words";
+import type { Series, Timeline } from "../contract";
+import { countUntil } from "../store";
+import { MEASURES } from "../wording";
+import type { Box, Brush, Lane } from "./brush";
+import { lookOf } from "./events";
+
+const PADDING = 7;
+
+export function vitalLanes({ vitals }: Timeline): Lane[] {
+  return SIGNS.flatMap(({ name, label, unit }) => {
+    const main = vitals[name];
+    if (!main) return [];
+    const drawn = (name === "sbp" ? ["sbp", "dbp"] : [name]).flatMap((each) => {
+      const series = vitals[each];
+      return series ? { series, title: MEASURES[each] ?? each } : [];
+    });
+    const values = [...drawn.flatMap(({ series }) => series.points.map(([, value]) => value)), ...(main.normal ?? [])];
+    const low = values.reduce((least, value) => Math.min(least, value));
+    const high = values.reduce((most, value) => Math.max(most, value), low + 1);
+    const draw = (brush: Brush, box: Box) => {
+      const y = (value: number) => box.top + PADDING + ((high - value) / (high - low)) * (box.height - 2 * PADDING);
+      if (main.normal) {
+        const [from, top] = [box.x(box.from), y(main.normal[1])];
+        brush.rect("line", from, top, box.x(box.until) - from, Math.max(y(main.normal[0]) - top, 1), 0.45);
+      }
+      for (const { series, title } of drawn) plot(brush, box, series, title, y);
+    };
+    return {
+      label: `${label} ${unit}`,
+      height: 26 + 10 * (drawn.length - 1),
+      grows: 1.5 * drawn.length,
+      ruled: true,
+      draw,
+    };
+  });
+}
+
+function plot(brush: Brush, box: Box, { points, normal }: Series, title: string, y: (value: number) => number): void {
+  const count = (until: number) => countUntil(points, until, ([time]) => time);
+  const seen = points.slice(Math.max(count(box.from) - 1, 0), count(box.until) + 1);
+  brush.line(
+    "edge",
+    seen.map(([time, value]) => [box.x(time), y(value)]),
+  );
+  let free = 0;
+  for (const [time, value, source] of seen) {
+    const [x, text] = [box.x(time), rounded(value)];
+    const flag = normal && value < normal[0] ? "↓" : normal && value > normal[1] ? "↑" : "";
+    // A monitor's samples are the line itself.
+    if (source !== "monitor") brush.mark(...lookOf({ source, doubtful: false }), x, y(value), 2.5);
+    if (x > free) {
+      const width = brush.widthOf(text + flag);
+      brush.rect("surface", x + 4, y(value) - 5.5, width + 2, 11, 0.85);
+      brush.text(flag ? "critical" : "text", text + flag, x + 5, y(value));
+      free = x + width + (source === "monitor" ? 60 : 6);
+    }
+    brush.spot({ top: y(value) - 9, height: 18 }, x, x, `${title} ${text}${flag} at ${stopwatch(time)}`);
+  }
+}
