@@ -13,6 +13,7 @@ from cdss.cases.access import cases_for
 from cdss.programme.digest import STEPS
 from cdss.programme.models import Summary
 from cdss.programme.standing import Standing, standing_now
+from cdss.programme.words import VERDICTS
 from cdss.review.models import Review
 
 AGE_GROUPS = {
@@ -23,7 +24,6 @@ AGE_GROUPS = {
 }
 REVIEW_STATES = {"to_review": "Needs sign-off", **dict(Review.State.choices), "follow_up": "Open follow-up"}
 STATES = {**dict(Standing.choices), "sample": "Sample"}
-VERDICTS = {"right": "Judged right", "wrong": "Judged wrong", "unsure": "Cannot tell"}
 CODE = r"^[a-z][a-z0-9_]{0,39}$"
 EARLIEST, LATEST = date(1900, 1, 1), date(9000, 1, 1)
 

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from cdss.programme import pages
+
+urlpatterns = [
+    path("cases/", pages.cases, name="cases"),
+    path("dashboard/", pages.dashboard, name="dashboard"),
+]

@@ -1,5 +1,7 @@
 """Figures as the pages and the report write them."""
 
+VERDICTS = {"right": "Judged right", "wrong": "Judged wrong", "unsure": "Cannot tell"}
+
 
 def minutes(seconds: float) -> str:
     """As m:ss, or h:mm:ss from an hour."""

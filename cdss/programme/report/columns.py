@@ -1,6 +1,7 @@
 """Flows the report's lists through two columns, and shortens the longest until all fit two pages."""
 
 from dataclasses import dataclass
+from itertools import groupby
 
 from cdss.programme.report.paper import BOTTOM, INK, LEFT, LINE, MUTED, SOURCES, TOP, WIDTH, Paper
 from cdss.programme.report.sections import Row, Section
@@ -31,16 +32,14 @@ class Placed:
     what: Entry | str
 
 
-def flow(paper: Paper, sections: list[Section], top: float) -> None:
-    """`top` is where the columns start on the first page."""
+def lay_out(paper: Paper, sections: list[Section], top: float) -> list[list[Placed]]:
+    """What goes on each page. `top` is where the columns start on the first."""
     lists = [_entries(paper, section) for section in sections]
     limit = MOST_ROWS
     while (placed := _place(sections, lists, limit, top, BOTTOM))[-1].column > 3:
         limit -= 1
-    for each in _levelled(placed, sections, lists, limit, top):
-        if each.column > 1 and paper.page == 1:
-            paper.add_page()
-        _draw(paper, LEFT + each.column % 2 * (COLUMN + GUTTER), each.y, each.what)
+    level = _levelled(placed, sections, lists, limit, top)
+    return [list(page) for _, page in groupby(level, key=lambda each: each.column // 2)]
 
 
 def _levelled(
@@ -81,7 +80,8 @@ def _place(sections: list[Section], lists: list[list[Entry]], limit: int, top: f
     return placed
 
 
-def _draw(paper: Paper, x: float, y: float, what: Entry | str) -> None:
+def draw(paper: Paper, placed: Placed) -> None:
+    x, y, what = LEFT + placed.column % 2 * (COLUMN + GUTTER), placed.y, placed.what
     if isinstance(what, str):
         paper.put(x, y, COLUMN, what, size=10, bold=True)
         paper.stroke([(x, y + 5.4), (x + COLUMN, y + 5.4)])

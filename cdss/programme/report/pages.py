@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -9,8 +10,8 @@ from django.utils import timezone
 from django.utils.dateformat import format as format_date
 
 from cdss.cases.models import Case
-from cdss.programme.digest import Digest, how
-from cdss.programme.report.columns import flow
+from cdss.programme.digest import Digest, Outcome, how
+from cdss.programme.report.columns import draw, lay_out
 from cdss.programme.report.paper import BOTTOM, LEFT, LINE, MUTED, TOP, WARNING, WARNING_WASH, WASH, WIDTH, Paper
 from cdss.programme.report.plot import plot
 from cdss.programme.report.sections import OUTCOMES, sections_of
@@ -27,8 +28,12 @@ CAUTIONS = {
     Standing.EMPTY: "Nothing was heard or entered in this case. The report says nothing about the care given.",
     Standing.NO_ARRIVAL: "No arrival was heard or entered, so times count from the start of the recording.",
 }
-KEY = "Not heard does not mean not done. “Not done” is a reviewer's finding. “Not certain” was offered, and nobody confirmed it."
-MEANINGS = {"heard": "by the product, unchecked", "confirmed": "or entered by a person", "monitor": "sent it"}
+KEY = "Not heard does not mean not done: only a reviewer says that. “Not certain” was offered and never confirmed."
+MEANINGS: dict[Outcome, str] = {
+    "heard": "Heard by the product",
+    "confirmed": "Confirmed or entered by a person",
+    "monitor": "Sent by a monitor",
+}
 
 
 def report_pdf(case: Case) -> bytes:
@@ -46,8 +51,13 @@ def report_pdf(case: Case) -> bytes:
         y = _heading(paper, digest, review)
         y = _cautions(paper, [*_caveats(digest, standing)], y)
         y = _figures(paper, digest, judged, y)
-        flow(paper, sections_of(digest, review, judged), plot(paper, digest, y))
-        _footers(paper, case)
+        pages = lay_out(paper, sections_of(digest, review, judged), plot(paper, digest, y))
+        for number, page in enumerate(pages, 1):
+            if number > 1:
+                paper.add_page()
+            for placed in page:
+                draw(paper, placed)
+            _footer(paper, case, f"Page {number} of {len(pages)}")
         return bytes(paper.output())
 
 
@@ -123,20 +133,16 @@ def _headline(digest: Digest, judged: bool) -> Iterator[tuple[str, str, str]]:
     yield "Orders acknowledged", share if orders.given else "No orders heard", note
 
 
-def _footers(paper: Paper, case: Case) -> None:
-    pages = paper.pages_count
-    for page in range(1, pages + 1):
-        paper.page = page
-        paper.stroke([(LEFT, BOTTOM + 2), (LEFT + WIDTH, BOTTOM + 2)])
-        for x, source in zip((0, 48, 96), ("heard", "confirmed", "monitor"), strict=True):
-            paper.mark(LEFT + x + 1, BOTTOM + 4.8, source, 0.8)
-            paper.put(LEFT + x + 3.5, BOTTOM + 3, 45, f"{OUTCOMES[source]} {MEANINGS[source]}", size=7, colour=MUTED)
-        paper.put(
-            LEFT, BOTTOM + 3, WIDTH, "Times are minutes and seconds from arrival.", size=7, colour=MUTED, align="R"
-        )
-        paper.put(LEFT, BOTTOM + 6.5, WIDTH, KEY, size=7, colour=MUTED)
-        paper.put(LEFT, BOTTOM + 10, WIDTH, f"Case {case.pk} · Made {_when(timezone.now())}", size=7, colour=MUTED)
-        paper.put(LEFT, BOTTOM + 10, WIDTH, f"Page {page} of {pages}", size=7, colour=MUTED, align="R")
+def _footer(paper: Paper, case: Case, page: str) -> None:
+    small = partial(paper.put, size=7, colour=MUTED)
+    paper.stroke([(LEFT, BOTTOM + 2), (LEFT + WIDTH, BOTTOM + 2)])
+    for x, (source, meaning) in zip((0, 34, 82), MEANINGS.items(), strict=True):
+        paper.mark(LEFT + x + 1, BOTTOM + 4.8, source, 0.8)
+        small(LEFT + x + 3.5, BOTTOM + 3, 45, meaning)
+    small(LEFT, BOTTOM + 3, WIDTH, "Times are minutes and seconds from arrival.", align="R")
+    small(LEFT, BOTTOM + 6.5, WIDTH, KEY)
+    small(LEFT, BOTTOM + 10, WIDTH, f"Case {case.pk} · Made {_when(timezone.now())}")
+    small(LEFT, BOTTOM + 10, WIDTH, page, align="R")
 
 
 def _when(moment: datetime) -> str:

@@ -34,6 +34,8 @@ class Paper(FPDF):
         super().__init__(format="A4")
         self.set_auto_page_break(False)
         self.c_margin = 0
+        # Or else "{nb}" in a text would become the number of pages.
+        self.str_alias_nb_pages = None
         for style, name in (("", "figo"), ("B", "figbo")):
             (path := scratch / f"{name}.ttf").write_bytes(_font(name))
             self.add_font("text", style, path)

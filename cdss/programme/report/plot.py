@@ -29,6 +29,8 @@ X, SPAN, STRIP, SMALL = LEFT + 29, WIDTH - 32, 11.0, 6.5
 TICKS_S = (10, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14_400)
 # A monitor's line is broken where it sent nothing for this long.
 MONITOR_GAP_S = 60
+# Where a point's number stands, and how many points can have one.
+OVER, UNDER, MOST_LABELS = -3.7, 0.8, 30
 
 
 def plot(paper: Paper, digest: Digest, top: float) -> float:
@@ -38,12 +40,20 @@ def plot(paper: Paper, digest: Digest, top: float) -> float:
         return top
     drawing = _Plot(paper, digest)
     paper.put(LEFT, top, WIDTH, "Vital signs", size=10, bold=True)
-    paper.put(LEFT, top + 1.2, WIDTH, "A grey band is the normal range.", size=7, colour=MUTED, align="R")
+    paper.put(
+        LEFT,
+        top + 1.2,
+        WIDTH,
+        "A filled triangle is a critical alert. A grey band is the normal range.",
+        size=7,
+        colour=MUTED,
+        align="R",
+    )
     drawing.phases(top + 6)
     drawing.alerts(top + 10.5)
     y = top + 15
     for title, unit, names in strips:
-        height = STRIP + 6 * (len(names) - 1)
+        height = STRIP + 8 * (len(names) - 1)
         paper.put(LEFT, y + height / 2 - 3.5, 22, title, size=8)
         paper.put(LEFT, y + height / 2, 22, unit, size=SMALL, colour=MUTED)
         drawing.strip(y, height, names)
@@ -86,20 +96,22 @@ class _Plot:
         normal = next((r for r in chart.protocol.normal_ranges.get(names[0], ()) if r.holds(age)), None)
         values = [noted.fact.value for readings in series for noted in readings]
         low, high = min(*values, normal.low if normal else inf), max(*values, normal.high if normal else -inf)
+        floor_y = top + height - (4 if names[1:] else 1.6)
 
         def y_of(value: float) -> float:
-            return top + height - 1.6 - (height - 5.2) * ((value - low) / (high - low) if high > low else 0.5)
+            return floor_y - (floor_y - top - 3.6) * ((value - low) / (high - low) if high > low else 0.5)
 
         if normal:
             paper.box(X, y_of(normal.high) - 0.3, SPAN, y_of(normal.low) - y_of(normal.high) + 0.6, WASH)
         paper.stroke([(LEFT, top), (LEFT + WIDTH, top)])
         for value in {low, high}:
             paper.put(X - 10, y_of(value) - 1.5, 7, f"{value:g}", size=6, colour=MUTED, align="R")
-        for readings in series:
+        for index, readings in enumerate(series):
             for run in _runs([noted for noted in readings if noted.source == "monitor"]):
                 points = [(self._x(noted.time), y_of(noted.fact.value)) for noted in run]
                 paper.stroke(points, MUTED, 0.3) if run[1:] else paper.mark(*points[0], "monitor", 0.5)
-            self._stated([(self._x(n.time), y_of(n.fact.value), n) for n in readings if n.source != "monitor"])
+            stated = [(self._x(n.time), y_of(n.fact.value), n) for n in readings if n.source != "monitor"]
+            self._stated(stated, UNDER if index else OVER)
 
     def axis(self, y: float) -> None:
         self._paper.stroke([(LEFT, y), (LEFT + WIDTH, y)])
@@ -109,14 +121,14 @@ class _Plot:
             self._paper.stroke([(x, y), (x, y + 1)], MUTED)
             self._paper.put(x - 8, y + 1, 16, minutes(count * step), size=SMALL, colour=MUTED, align="C")
 
-    def _stated(self, points: list[tuple[float, float, Noted[Reading]]]) -> None:
+    def _stated(self, points: list[tuple[float, float, Noted[Reading]]], label_dy: float) -> None:
         if points[1:]:
             self._paper.stroke([(x, y) for x, y, _ in points], RULE)
-        labelled = -inf
+        crowded, labelled = len(points) > MOST_LABELS, -inf
         for x, y, noted in points:
-            self._paper.mark(x, y, how(noted), 0.7)
-            if x - labelled > 5:
-                self._paper.put(x - 5, y - 3.7, 10, f"{noted.fact.value:g}", size=6, colour=INK, align="C")
+            self._paper.mark(x, y, how(noted), 0.45 if crowded else 0.7)
+            if not crowded and x - labelled > 4:
+                self._paper.put(x - 5, y + label_dy, 10, f"{noted.fact.value:g}", size=6, colour=INK, align="C")
                 labelled = x
 
     def _x(self, time: float) -> float:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cdss.programme.digest import DONE, STEPS, Digest, Outcome, how
-from cdss.programme.words import minutes
+from cdss.programme.words import VERDICTS, minutes
 from cdss.protocol.doses import total
 from cdss.protocol.events import Noted
-from cdss.protocol.facts import Medication
+from cdss.protocol.facts import Medication, Reading
 from cdss.protocol.wording import describe
 from cdss.review.alerts import Judged
 from cdss.review.models import Review
@@ -23,7 +23,6 @@ OUTCOMES: dict[Outcome, str] = {
     "not_done": "Not done",
     "not_applicable": "Not applicable",
 }
-VERDICTS = {"right": "Judged right", "wrong": "Judged wrong", "unsure": "Cannot tell"}
 # A longer list of doses or alerts gets one row for each drug or rule.
 LISTED_SINGLY = 14
 
@@ -54,6 +53,7 @@ def sections_of(digest: Digest, review: Review, judged: bool) -> list[Section]:
         Section("Alerts", [*lists.alerts()], "None raised." if judged else unknown),
         Section("Drugs, blood and fluids", [*lists.doses()], "None heard or entered."),
         Section("Other procedures", [*lists.procedures()], ""),
+        Section("Values corrected in review", [*lists.corrected()], ""),
         Section("Review", [*lists.review(review)], ""),
         Section("Checklist items done", [*lists.done()], ""),
     ]
@@ -96,7 +96,7 @@ class _Lists:
                 each
             )
         for first, *others in groups.values():
-            times = f", {len(others) + 1} times" if others else ""
+            times = f" ({len(others) + 1} times)" if others else ""
             fate = " (withdrawn by a correction)" if not first.stands else "" if first.seen else " (found in review)"
             said = [each.verdict.judgement for each in (first, *others) if each.verdict]
             verdict = "" if not said else f"{said.count('right')} of {len(said)} right" if others else VERDICTS[said[0]]
@@ -117,6 +117,11 @@ class _Lists:
 
     def done(self) -> Iterator[Row]:
         return self._ticks(list(self._digest.outcomes))
+
+    def corrected(self) -> Iterator[Row]:
+        for noted in self._chart.record.of(Reading):
+            if noted.by_person and noted.event.afterwards and (words := describe(noted.fact, self._protocol)):
+                yield self._row(noted.time, words, "confirmed")
 
     def review(self, review: Review) -> Iterator[Row]:
         if review.summary and review.signed_by:

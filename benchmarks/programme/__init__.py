@@ -1,0 +1,1 @@
+"""Times the case list, search and the dashboard on a large site."""

@@ -1,0 +1,3 @@
+export const config: { csrf: string; largest_mb: number } = JSON.parse(
+  document.getElementById("config")?.textContent ?? "{}",
+);
