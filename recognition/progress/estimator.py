@@ -16,7 +16,7 @@ WIDTH = 32
 # A phase begins once it is this likely to have begun, and is taken back once it is this likely not to have.
 SURE = 0.7
 # No change of phase is reversed sooner than this.
-DWELL_S = 20
+DWELL_S = 10
 
 
 class Ensemble(nn.Module):

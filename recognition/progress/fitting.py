@@ -13,7 +13,7 @@ from recognition.training.loop import optimise
 
 QUANTILES = torch.tensor([0.1, 0.5, 0.9])
 ROWS_A_MEMBER = 96
-RATE, DECAY, DROPOUT = 1e-2, 0.1, 0.15
+RATE, DECAY, DROPOUT = 2e-2, 0.1, 0.15
 STRETCHES = [step / 50 for step in range(25, 201)]
 
 
@@ -70,7 +70,7 @@ def _new_timer(lesson: Lesson, steps: int) -> Timer:
     usual_s = float((lesson.remaining_s * lesson.time_weights).sum() / lesson.time_weights.sum())
     timer = Timer(lesson.features.shape[1], max(usual_s * 2 / 3, 1))
     # How long a case takes is mostly luck, which longer training would learn by heart.
-    fit_times(timer, lesson, max(steps // 3, 1), RATE)
+    fit_times(timer, lesson, max(steps // 4, 1), RATE / 2)
     return timer
 
 

@@ -61,8 +61,8 @@ class Memory(NamedTuple):
         exam = activity[..., : len(EXAMS)].sum(-1, keepdim=True).clamp(max=1)
         survey_work = activity[..., : len(SURVEY_WORK)] * secondary
         best = done.maximum(self.done)
-        news = _by_group(best - self.done)
-        now = _side_by_side(phase, exam, news, _by_group(done), activity[..., -1:], handover)
+        news = by_group(best - self.done)
+        now = _side_by_side(phase, exam, news, by_group(done), activity[..., -1:], handover)
         renewed = _side_by_side(news[..., :2].clamp(max=1), exam * secondary)
         is_late_exam = exam * phase[..., PHASES.index("secondary") :].sum(-1, keepdim=True)
         memory = Memory(
@@ -81,7 +81,7 @@ class Memory(NamedTuple):
     def _features(self) -> Sequence[Tensor]:
         survey_turns, turns = self.turns.tensor_split([len(SURVEY_WORK)], -1)
         return (
-            _by_group(self.done) / torch.tensor([len(SECONDARY), len(PRIMARY), len(MILESTONES)]),
+            by_group(self.done) / torch.tensor([len(SECONDARY), len(PRIMARY), len(MILESTONES)]),
             self.done[..., -len(MILESTONES) :],
             self.reached,
             self.surveyed,
@@ -96,7 +96,7 @@ class Memory(NamedTuple):
         )
 
 
-def _by_group(items: Tensor) -> Tensor:
+def by_group(items: Tensor) -> Tensor:
     groups = items.split([len(SECONDARY), len(PRIMARY), len(MILESTONES)], -1)
     return torch.stack([group.sum(-1) for group in groups], -1)
 

@@ -26,7 +26,7 @@ from recognition.training.corpus import Case
 from recognition.training.measures import Predicted
 from recognition.understanding.heads import Heads
 
-STEPS_AN_EPOCH = 20
+STEPS_AN_EPOCH = 30
 VARIANTS = 2
 
 

@@ -1,0 +1,136 @@
+"""Any video file as one picture a second, in flat memory."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import chain
+from math import ceil, floor
+from typing import Any
+
+import av
+from av.container import InputContainer
+from av.stream import Disposition
+
+from recognition.audio.decode import LONGEST_HOURS
+from recognition.audio.truncation import ends_early, lacks_bytes
+from recognition.errors import UnreadableFileError
+from recognition.files import Openable
+from recognition.video.pictures import Picture, picture_of
+
+MOST_PIXELS = 7680 * 4320
+# Timestamps are rounded, so a frame this much after a second is that second's.
+_ROUNDING_S = 0.002
+# Timestamps that go back by more than this belong to a second recording that was joined on.
+_RESTART_S = 2
+# FFmpeg also reads photographs and plain text as video.
+_STILLS = ("_pipe", "image2", "tty")
+
+
+def has_picture(source: Openable) -> bool:
+    with suppress(UnreadableFileError), _open(source):
+        return True
+    return False
+
+
+class Video:
+    """The picture of one file. Opening it, or reading it to the end, may raise UnreadableFileError."""
+
+    def __init__(self, source: Openable) -> None:
+        self._source, self._reached_s = source, 0.0
+        self.cut_short: str | None = None
+        self.frames_decoded = 0
+
+    def length_s(self) -> float:
+        """By its packets, with nothing decoded. Afterwards `cut_short` says whether some of it was missing."""
+        with _open(self._source) as (container, track):
+            for _ in self._timed_packets(container, track):
+                pass
+            # Another track may outlast the picture.
+            is_alone = not container.streams.audio
+            if lacks_bytes(self._source) or (
+                is_alone and ends_early(container, self._reached_s + _origin_s(container))
+            ):
+                self.cut_short = f"the file is cut short: its picture breaks off after {self._reached_s:.1f} s"
+        if not self._reached_s:
+            raise UnreadableFileError("the picture is empty, or too damaged to read")
+        return self._reached_s
+
+    def pictures(self) -> Iterator[Picture | None]:
+        """What was showing at second 0, 1, 2 and so on: never a later frame."""
+        second, showing = 0, None
+        with _open(self._source) as (container, track):
+            for frame in self._frames(track, _needed(self._timed_packets(container, track))):
+                while second < (frame.time or 0) - _ROUNDING_S:
+                    yield showing and picture_of(showing)
+                    second += 1
+                showing = frame
+        while second < self._reached_s:
+            yield showing and picture_of(showing)
+            second += 1
+
+    def _timed_packets(self, container: InputContainer, track: av.VideoStream) -> Iterator["av.Packet[Any]"]:
+        """Their times count from the start of the file, and go on through a restart of its clock."""
+        assert track.time_base
+        self._reached_s, shift = 0.0, -round(_origin_s(container) / track.time_base)
+        usual = round(1 / (track.guessed_rate or 25) / track.time_base)
+        with suppress(av.FFmpegError):
+            for packet in (packet for packet in container.demux(track) if packet.size):
+                stamp = packet.dts if packet.pts is None else packet.pts
+                if stamp is None or 0 < self._reached_s > (stamp + shift) * track.time_base + _RESTART_S:
+                    shift = round(self._reached_s / track.time_base) - (stamp or 0)
+                packet.pts = (stamp or 0) + shift
+                end_s = float((packet.pts + (packet.duration or usual)) * track.time_base)
+                if end_s > LONGEST_HOURS * 3600:
+                    raise UnreadableFileError(f"the recording is longer than the limit of {LONGEST_HOURS} hours")
+                self._reached_s = max(self._reached_s, end_s)
+                yield packet
+
+    def _frames(self, track: av.VideoStream, packets: Iterable["av.Packet[Any]"]) -> Iterator[av.VideoFrame]:
+        # Frames that no other depends on are left out, and the smoothing of blocks, which a small picture never shows.
+        track.codec_context.skip_frame = "NONREF"
+        track.codec_context.options = {"skip_loop_filter": "all", "max_pixels": str(MOST_PIXELS)}
+        track.codec_context.thread_count = 1
+        for packet in chain(packets, [None]):
+            with suppress(av.FFmpegError):
+                for frame in track.decode(packet):
+                    frame.time_base = track.time_base
+                    self.frames_decoded += 1
+                    yield frame
+
+
+def _needed(packets: Iterable["av.Packet[Any]"]) -> Iterator["av.Packet[Any]"]:
+    """A key frame serves the second that follows it. Only a second with none needs the frames that lead up to it."""
+    served, waiting = -1, list["av.Packet[Any]"]()
+    for packet in packets:
+        time = float((packet.pts or 0) * packet.time_base)
+        if packet.is_keyframe:
+            waiting.clear()
+        waiting.append(packet)
+        serves = ceil(time - _ROUNDING_S) if packet.is_keyframe else floor(time + _ROUNDING_S)
+        if serves > served:
+            yield from waiting
+            served, waiting = serves, []
+
+
+def _origin_s(container: InputContainer) -> float:
+    return (container.start_time or 0) / av.time_base
+
+
+@contextmanager
+def _open(source: Openable) -> Iterator[tuple[InputContainer, av.VideoStream]]:
+    # With no protocol allowed, a playlist cannot make FFmpeg open another file or an address.
+    options = {"protocol_whitelist": "none"}
+    try:
+        with (
+            source.open("rb") as file,
+            av.open(file, "r", container_options=options, metadata_errors="replace") as media,
+        ):
+            moving = [
+                t for t in media.streams.video if t.codec_context and not t.disposition & Disposition.attached_pic
+            ]
+            if not moving or media.format.name.endswith(_STILLS):
+                raise UnreadableFileError("the file has no picture")
+            yield media, max(moving, key=lambda track: track.width * track.height)
+    except av.FFmpegError as error:
+        raise UnreadableFileError("the file is not video, or is too damaged to read") from error
+    except OSError as error:
+        raise UnreadableFileError(f"the file cannot be read: {error.strerror}") from error
