@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
-from typing import Literal, TypedDict
+from typing import Literal
 
 from django.utils import timezone
+from typing_extensions import TypedDict
 
 from cdss.cases.models import Case, Recording
 from cdss.protocol.spans import Span
