@@ -15,7 +15,7 @@ Application = Callable[[Any, Any, Any], Awaitable[None]]
 
 LARGEST_BODY_MB = 2
 LARGEST_UPLOAD_MB = 16_000
-UPLOAD_PATH = re.compile(r"/api/v1/cases/[^/]+/recordings/")
+UPLOAD_PATH = re.compile(r"/api/v1/(cases/[^/]+/)?recordings/")
 
 
 def limit_bodies(application: Application) -> Application:
