@@ -6,6 +6,7 @@ from typing import Any, get_args
 import click
 
 from recognition.errors import ModelUnavailableError, UnreadableFileError
+from recognition.progress import choice
 from recognition.training import recipe as recipes
 from recognition.training.recipe import RECIPES, UntrainableError
 from recognition.understanding import design
@@ -25,6 +26,7 @@ def _part(name: str, kinds: object, text: str) -> Callable[[Any], Any]:
 @click.option("--from", "start", metavar="WEIGHTS", help=f"Go on from this model, or from `{SHIPPED_NAME}`.")
 @click.option("--replay", type=FOLDER, multiple=True, help="With --from: cases that the model knows, to rehearse.")
 @click.option("--recipe", type=click.Choice(list(RECIPES)), help="The options below change single parts of it.")
+@click.option("--progress", type=click.Choice(list(choice.RECIPES)), help="Train progress on recordings instead.")
 @click.option("--base", help="A BERT encoder: its Hugging Face name, or a folder.")
 @_part("--text", design.Text, "The text encoder.")
 @_part("--audio", design.Audio, "The audio encoder.")
@@ -59,6 +61,8 @@ def train(folders: tuple[Path, ...], out: Path, **options: Any) -> None:
     try:
         if "start" in given:
             _continue(folders, out, **_allowed(given, "--from", "start", "heard", "replay", "seed", "epochs"))
+        elif "progress" in given:
+            _watch(folders, out, **_allowed(given, "--progress", "progress", "seed", "epochs", "folds"))
         elif "replay" in given:
             raise click.UsageError("--replay needs --from.")
         else:
@@ -94,6 +98,19 @@ def _from_scratch(
         training.whole()
     else:
         training.part(only)
+
+
+def _watch(
+    folders: tuple[Path, ...],
+    out: Path,
+    progress: str,
+    seed: int = 0,
+    epochs: float | None = None,
+    folds: int = recipes.Recipe.folds,
+) -> None:
+    from recognition.progress.recording_training import train_watcher
+
+    train_watcher(folders, out, progress, seed, epochs, folds, click.echo)
 
 
 def _continue(

@@ -70,7 +70,8 @@ def continue_training(
     if (path := out / SHIPPED.name).resolve() == weights.resolve():
         raise UntrainableError(f"{path} is the model to start from: write to another folder")
     old = load_model(weights)
-    cases, replay = (_as_read_by(old, each) for each in (cases, replay))
+    names = {case.name for case in cases}
+    cases, replay = _as_read_by(old, cases), _as_read_by(old, [case for case in replay if case.name not in names])
     checks = Random(seed).sample(cases, len(cases) // SET_ASIDE)
     taught = [case for case in cases if case not in checks]
     heads = Heads(
