@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from cdss.camera import views
+
+urlpatterns = [
+    path("settings/cameras/", views.overview, name="cameras"),
+    path("settings/cameras/<int:bay_id>/", views.allow, name="allow-camera"),
+]

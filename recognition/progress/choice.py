@@ -5,6 +5,7 @@ from pathlib import Path
 
 WATCHER = "watcher.safetensors"
 RECIPES = ("default", "paper", "paper-unordered")
+NOTHING_SEEN = "the recording has no sound, and its picture is dark or of a kind that the watcher was not trained on"
 
 
 def watcher_path(model_folder: Path | None = None) -> Path | None:

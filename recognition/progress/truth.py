@@ -40,7 +40,7 @@ class Truth:
         return self.departure - self.arrival
 
     def phase_at(self, times: Tensor) -> Tensor:
-        return self.phases[(torch.searchsorted(self.starts, times.float(), right=True) - 1).clamp(min=0)]
+        return self.phases[(torch.searchsorted(self.starts, times.float().contiguous(), right=True) - 1).clamp(min=0)]
 
     def completeness_at(self, times: Tensor) -> Tensor:
         return ((times - self.arrival) / max(self.stay_s, 1)).clamp(0, 1)

@@ -31,12 +31,14 @@ def moments_of(
         yield Moment(picture, sound, heard.get(second, ()))
 
 
-def moments_of_file(
-    source: Openable, speech: Speech, senses: Collection[str] = ("picture", "sound")
-) -> Iterator[Moment]:
+def tracks_of(source: Openable, senses: Collection[str]) -> tuple[Iterable[Picture | None], Iterable[Samples | None]]:
     """Only the tracks that `senses` names are decoded."""
     pictures = Video(source).pictures() if "picture" in senses and has_picture(source) else ()
-    return moments_of(pictures, _sounds(source) if "sound" in senses else (), speech)
+    return pictures, _sounds(source) if "sound" in senses else ()
+
+
+def moments_of_file(source: Openable, speech: Speech) -> Iterator[Moment]:
+    return moments_of(*tracks_of(source, ("picture", "sound")), speech)
 
 
 def _sounds(source: Openable) -> Iterator[Samples | None]:
@@ -46,13 +48,9 @@ def _sounds(source: Openable) -> Iterator[Samples | None]:
         yield from takewhile(len, excerpts(Sound(source).blocks(), ((second, second + 1) for second in count())))
 
 
-def watch(watcher: Watcher, moments: Iterable[Moment]) -> Iterator[tuple[int, Outlook]]:
+def watch_file(watcher: Watcher, source: Openable, speech: Speech) -> Iterator[tuple[int, Outlook]]:
     state: State = {}
-    for second, moment in enumerate(moments):
+    for second, moment in enumerate(moments_of(*tracks_of(source, watcher.card.shapes), speech)):
         state, outlook = watcher.step(state, moment)
         if outlook:
             yield second, outlook
-
-
-def watch_file(watcher: Watcher, source: Openable, speech: Speech) -> Iterator[tuple[int, Outlook]]:
-    return watch(watcher, moments_of_file(source, speech, watcher.card.shapes))

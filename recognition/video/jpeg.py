@@ -5,7 +5,7 @@ import av
 from recognition.errors import UnreadableFileError
 from recognition.video.pictures import Picture, picture_of
 
-LARGEST_KB = 500
+LARGEST_KB = 350
 MOST_PIXELS = 1920 * 1088
 
 

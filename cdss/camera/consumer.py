@@ -1,0 +1,64 @@
+import asyncio
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+from uuid import UUID, uuid4
+
+from pydantic_core import to_json
+
+from cdss.accounts import audit
+from cdss.accounts.access import Access, needs
+from cdss.accounts.roles import Ability
+from cdss.accounts.sockets import GuardedConsumer, in_thread
+from cdss.camera import intake
+from cdss.cases.access import cases_within
+from cdss.cases.models import Case
+from recognition.errors import UnreadableFileError
+
+BEAT_S = 1
+
+
+@needs(Ability.BEDSIDE)
+class CameraConsumer(GuardedConsumer):
+    """Takes a JPEG in each binary message, and "off" as text. Says the camera's state every second."""
+
+    _is_filming = False
+
+    @cached_property
+    def sender(self) -> UUID:
+        return uuid4()
+
+    @property
+    def case_id(self) -> UUID:
+        scope: Any = self.scope
+        return UUID(str(scope["url_route"]["kwargs"]["case_id"]))
+
+    def allows(self, access: Access) -> bool:
+        return cases_within(access).filter(pk=self.case_id).exists()
+
+    async def opened(self) -> None:
+        # Once the case is erased, the next check of access closes the socket.
+        with suppress(Case.DoesNotExist):
+            while True:
+                state = await in_thread(intake.state_of, self.case_id, self.sender)
+                await self._send({"type": "camera", **state})
+                await asyncio.sleep(BEAT_S * (3 if state["state"] == "not_allowed" else 1))
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        try:
+            await in_thread(self._take, text_data, bytes_data)
+        except (UnreadableFileError, Case.DoesNotExist) as error:
+            await self._send({"type": "refused", "error": str(error)})
+
+    def _take(self, text: str | None, jpeg: bytes | None) -> None:
+        if text == "off":
+            intake.turn_off(self.case_id, self.sender)
+            self._is_filming = False
+        elif intake.take_frame(self.case_id, self.sender, jpeg or b"") and not self._is_filming:
+            audit.record(self.access, audit.Action.CHANGE, "Filmed the bay", self.case_id, once=True)
+            self._is_filming = True
+
+    async def _send(self, message: dict[str, Any]) -> None:
+        # The client has gone, and the disconnection is on its way.
+        with suppress(OSError):
+            await self.send(to_json(message).decode())
