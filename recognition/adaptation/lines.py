@@ -37,7 +37,7 @@ class Line:
 def training_lines(transcripts: Sequence[Path], sentences: Path, rng: np.random.Generator) -> list[Line]:
     """The transcripts in random order, with the other kinds of line among their rows."""
     general = sentences.read_text(encoding="utf-8").splitlines()
-    paths = sorted(path for path in transcripts if not _held_out(path))
+    paths = sorted(path for path in transcripts if not held_out(path))
     lines = []
     for index in rng.permutation(len(paths)):
         for number, row in enumerate(read_script(paths[index])):
@@ -56,7 +56,7 @@ def training_lines(transcripts: Sequence[Path], sentences: Path, rng: np.random.
     return lines
 
 
-def _held_out(transcript: Path) -> bool:
+def held_out(transcript: Path) -> bool:
     return transcript.name.startswith(HELD_OUT_HOSPITAL) or transcript.resolve().parent.name in {"dev", "sample"}
 
 

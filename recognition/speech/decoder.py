@@ -14,6 +14,7 @@ from recognition.speech.clip import Clip
 from recognition.speech.features import HOP, log_mel
 from recognition.speech.filtering import believable, lost_its_place
 from recognition.speech.model import Model
+from recognition.speech.phrases import Phrases
 from recognition.speech.prompt import JARGON
 from recognition.speech.words import timed_words
 
@@ -21,7 +22,8 @@ from recognition.speech.words import timed_words
 _ADAPTED_LENGTHS = (2, 3, 4, 5, 6, 8, 10, 13)
 _STOCK_LENGTHS = (10, 15)  # Public weights loop on less.
 _FULL_LENGTH = (30,)
-_BEAM = 3
+_BEAM = 8
+_WEIGHT_OF_PHRASES = 0.25
 _WORTH_HALVING_S = 2.5
 _TOKENS_A_SECOND = 8
 _MOST_PROMPT_TOKENS = 200
@@ -42,6 +44,7 @@ class Decoder:
         stock_lengths = _STOCK_LENGTHS if device == "cpu" and self._whisper.n_mels == 80 else _FULL_LENGTH
         self._lengths = _ADAPTED_LENGTHS if model.adapted else stock_lengths
         self._expected = tuple(words) if model.adapted else (*JARGON, *words)
+        self.phrases = Phrases(words)
         task = ["en", "transcribe"] if self._whisper.is_multilingual else []
         [self._first_special] = self._special("endoftext")
         self._start = self._special("startoftranscript", *task)
@@ -73,15 +76,28 @@ class Decoder:
             _view(np.concatenate(encoded)),
             [self._prompt] * len(clips),
             beam_size=_BEAM,
+            num_hypotheses=_BEAM,
+            return_scores=True,
             # CTranslate2 generates at most half of this, and at most what the prompt leaves.
             max_length=most_tokens + max(most_tokens, len(self._prompt)),
             suppress_blank=False,
             return_no_speech_prob=True,
         )
         return [
-            (self._align(clip, states, result.sequences_ids[0]), result.no_speech_prob)
+            (self._align(clip, states, self._likeliest(result.sequences_ids, result.scores)), result.no_speech_prob)
             for clip, states, result in zip(clips, encoded, results, strict=True)
         ]
+
+    def _likeliest(self, alternatives: list[list[int]], scores: list[float]) -> list[int]:
+        """The phrases choose among things that Whisper thought it heard. They have no say in whether it heard any."""
+
+        def merit(alternative: tuple[list[int], float]) -> float:
+            tokens, score_a_token = alternative
+            expected = self.phrases.log_chance(self._tokenizer.decode(tokens))
+            return (score_a_token * len(tokens) + _WEIGHT_OF_PHRASES * expected) / (len(tokens) + 1)
+
+        spoken = (pair for pair in zip(alternatives, scores, strict=True) if pair[0])
+        return max(spoken, key=merit)[0] if alternatives[0] else []
 
     def _encode(self, clip: Clip, length: int) -> NDArray[np.floating]:
         features = log_mel(clip.samples, length, self._filters)[None]

@@ -39,7 +39,7 @@ class Transcriber:
         self._live = Batcher(decoder, workers)
         self._recorded = Batcher(decoder, workers)
         vocabulary = f"+{hashlib.sha256(repr(words).encode()).hexdigest()[:8]}" if words else ""
-        self.version = model.folder.name + vocabulary
+        self.version = f"{model.folder.name}-{decoder.phrases.version}{vocabulary}"
 
     @classmethod
     def load(cls, difference: Path | None = DIFFERENCE) -> Self:
