@@ -100,7 +100,9 @@ def below_systolic(turn: Turn, path: Path, mention: Mention) -> float | None:
         upper = path.holders["sbp"]
         gap = turn.speech.words[upper.end : mention.start]
         if 15 <= upper.values["sbp"] - value <= 120 and len(gap) <= 1:
-            return WEIGHTS["paired_loosely" if gap else "paired"]
+            expected = turn.chance("dbp") > 0.3 or any(t.name == "sbp" and t.asked for t in turn.state.topics)
+            likely = expected and gap in ((",",), ("to",)) and 0.4 < value / upper.values["sbp"] < 0.8
+            return WEIGHTS["paired_expected" if likely else "paired_loosely" if gap else "paired"]
     upper_said, lower_said = turn.state.charted("sbp"), turn.state.charted("dbp")
     if (
         not upper_said
@@ -125,6 +127,9 @@ def trend(turn: Turn, path: Path, mention: Mention, name: Measure) -> float | No
     halves = (not gap and old - new >= 20) or new - speech.numbers.get(mention.end, new) >= 20
     around = (*speech.before(earlier.start, STOPS, 4), *gap[1:], speech.word(mention.end))
     said = "fresh" in REPAIRS.within(around)
+    # Saturations lie close together, so "ninety-nine and eighty-two" is two measures.
+    if name == "spo2" and gap == ("and",) and abs(new - old) > 6:
+        return None
     if halves or abs(new - old) > (0.4 if name == "hr" and (said or new < 80) else 0.2) * max(new, old):
         return None
     features = {

@@ -3,10 +3,11 @@
 from math import exp, log
 
 from cdss.protocol.facts import Measure
+from recognition.values.framing import REPAIRS
 from recognition.values.labels import CLOSERS, LINKS, NAMES, Mention
 from recognition.values.measures import MONITORED, RANGES
 from recognition.values.memory import Topic, Turn
-from recognition.values.speech import Speech
+from recognition.values.speech import STOPS, Speech
 from recognition.values.vocabulary import load
 
 WEIGHTS: dict[str, float] = load("weights")
@@ -50,7 +51,7 @@ def features(
     low, high = RANGES[name].usual
     return {
         f"is_{name}": 1,
-        "model": odds(turn.chance(name)),
+        "model": odds(max(turn.chance(name), turn.chance("dbp") if name == "sbp" else 0)),
         # The model is surer that a vital sign was said than which.
         "model_any": odds(turn.chance_of_any() if name in MONITORED else turn.chance(name)),
         "on_topic": ACTIVITY.get(name, "BP") in turn.activities,
@@ -61,18 +62,32 @@ def features(
         "alone": alone,
         "counts": counting,
         "setting": speech.word(mention.start - 1) == "on",
-        "introduced": name == "age"
-        and not turn.state.charted("age")
-        and speech.before(mention.start, reach=2) in INTRODUCTIONS,
+        "introduced": name == "age" and is_introduced(turn, mention),
         "unusual": not low <= value <= high,
         # "Rate of 34" is far more often breathing.
         "slow_pulse": name == "hr" and value < 50,
         # Saturations crowd into a few numbers, so one of those says more than it does for a pulse.
         "crowded": name == "spo2" and value >= 92,
         **{feature: holds and listed for feature, holds in shared.items()},
+        "moves_on": moves_on(turn, mention, name),
         **like_last(turn, name, value),
         **({} if counting else expected(turn, mention, name, topics)),
     }
+
+
+def is_introduced(turn: Turn, mention: Mention) -> bool:
+    """ "He's forty", or the "Terry, fifty-six" that opens a handover."""
+    speech = turn.speech
+    opens = turn.cues.handover > 0.5 and mention.start <= 4 and speech.word(mention.start - 1) == ","
+    return not turn.state.charted("age") and (opens or speech.before(mention.start, reach=2) in INTRODUCTIONS)
+
+
+def moves_on(turn: Turn, mention: Mention, name: Measure) -> bool:
+    """ "It's dropped to eighty-six" is about the one measure that was last given."""
+    measured = [past for past in turn.state.readings if past.is_measured and turn.now.within(past.at, 4, 120)]
+    latest = {past.reading.name for past in measured if past.at == measured[-1].at} - {"dbp"}
+    lead = turn.speech.before(mention.start, STOPS, 6)
+    return latest == {name} and "it" in lead and "fresh" in REPAIRS.within((*lead, turn.speech.word(mention.end)))
 
 
 def odds(chance: float) -> float:
@@ -94,11 +109,14 @@ def expected(turn: Turn, mention: Mention, name: Measure, topics: tuple[Topic, .
     if "other" in mention.hints or (other_asked and not mention.hints):
         return {"other_asked": 1}
     for topic in reversed(topics):
+        if topic.name == "sugar" and topic.asked and not mention.hints and turn.now.within(topic.at, 6, 60):
+            return {"other_asked": 1}
         if topic.name == name or (topic.name, name) == ("sbp", "dbp"):
             since = turn.now.turn - topic.at.turn
             return {
                 "asked" if topic.asked else "mentioned": FADING ** max(0, since - 1),
                 "just_asked": topic.asked and since <= 1,
+                "completes": topic.dangling and since == 1 and turn.pause_s < 3 and mention.start <= 2,
             }
     return {}
 

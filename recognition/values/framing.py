@@ -10,9 +10,12 @@ WORDS = load("frames")
 LIMITS, LEADS, TAILS, SIGNS, ASKING, REPAIRS, PEOPLE = (
     Phrases[str](WORDS[table]) for table in ("limits", "leads", "tails", "signs", "asking", "repairs", "people")
 )
+REPORTING = Phrases[str](WORDS["reporting"])
 # "Now" ends what was said of the past.
 LEAD_ENDS = CLAUSE_ENDS | {"now", "currently"}
 TAIL_ENDS = LEAD_ENDS | {"your", "i", "we", "lets", "what", "how", "do", "did", "does"}
+# In "pulse is 110 he had pain earlier", it is not the pulse that was earlier.
+NEW_CLAUSE = frozenset({"he", "she", "they", "pain", "started", "began", "happened"})
 RUNS_ON = 0.6
 NEGATIONS = frozenset({"no", "not", "never", "without", "nil", "denies", "denied", "neither", "nor", "negative"})
 SUBJECTS = frozenset({"i", "we", "he", "she", "it", "they", "you", "there", "that"})
@@ -27,10 +30,19 @@ def frames(speech: Speech, start: int, end: int) -> set[str]:
         found -= {"wish"} - LEADS.within(speech.words[subject:start])
     else:
         found = LEADS.within(lead)
-    found |= TAILS.within(speech.after(end, TAIL_ENDS, 5))
+    tail = speech.after(end, TAIL_ENDS, 5)
+    found |= {span.tag for span in TAILS.find(tail) if NEW_CLAUSE.isdisjoint(tail[: span.start])}
     if "dated" in found and not {"was", "were"}.isdisjoint(lead):
         found.add("past")
     return (found | ({"question"} if asks(speech, start, end) else set())) - {"none", "dated"}
+
+
+def is_clear_of_leads(speech: Speech, start: int) -> bool:
+    """No frame stands next to the number or its name, so that one further off may belong to another clause."""
+    lead = speech.before(start, LEAD_ENDS, 9)
+    names = NAMES.find(lead)
+    opening = names[-1].start if names and names[-1].end >= len(lead) - 3 else len(lead) - 2
+    return all(span.tag == "none" or span.end < opening - 1 for span in LEADS.find(lead))
 
 
 def own_subject(speech: Speech, start: int) -> int | None:

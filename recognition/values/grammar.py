@@ -1,9 +1,12 @@
 """The forms that belong to one measure: a pressure's halves, years, pounds, a temperature's tenths."""
 
-from recognition.values.labels import CLOSERS, Mention, Names, has_other_unit, named, nothing
+from itertools import takewhile
+
+from recognition.values.labels import CLOSERS, UNITS, Mention, Names, has_other_unit, named, nothing
 from recognition.values.measures import KILOGRAMS, YEARS, canonical, plausible
 from recognition.values.speech import Speech
 
+HEDGES = frozenset({"about", "like", "maybe", "around", "roughly", ","})
 SPAN_BEFORE = frozenset({"for", "in", "last", "since"})
 SPAN_AFTER = frozenset({"of", "on", "in", "with", "ago", "pregnant", "now"})
 NOT_A_BODY = frozenset({"of", "heavier", "lighter", "overweight", "weight", "dog", "box", "bag"})
@@ -20,13 +23,18 @@ def figure(speech: Speech, at: int) -> tuple[float, int]:
     return float(digits), end
 
 
-def with_tenths(speech: Speech, at: int) -> tuple[float, int]:
+def with_tenths(speech: Speech, at: int, called: bool) -> tuple[float, int]:
     """A temperature's decimal needs no "point": "thirty-six six", and a recogniser's "36, 6"."""
     whole, paused = speech.numbers[at], speech.word(at + 1) == ","
     tenths, end = speech.numbers.get(at + 1 + paused, 10), at + 2 + paused
     fits = tenths in range(10) and whole in range(26, 110) and canonical("temp", whole)
     # "Ninety-four, six" may as well be a saturation and a breathing rate.
-    if not fits or has_other_unit(speech, end) or (paused and (whole > 43 or speech.word(end) not in CLOSERS)):
+    site = UNITS.at(speech.words, end)
+    of_temperature = called or (site is not None and site.tag.measures == ("temp",))
+    apart = (
+        paused and not (site and of_temperature) and ((whole > 43 and not called) or speech.word(end) not in CLOSERS)
+    )
+    if not fits or has_other_unit(speech, end) or apart:
         return whole, at + 1
     return whole + tenths / 10, end
 
@@ -56,7 +64,8 @@ def halves(speech: Speech, at: int, called: bool) -> tuple[float, str, float, in
         cut = 1000 if upper > 99999 else 100
         return upper // cut, "", upper % cut, at + 1
     if joint in ("over", "on", "by") or (joint == "to" and called and "from" not in speech.before(at)):
-        return upper, joint, *figure(speech, after + 1 + (speech.word(after + 1) in ("about", "like", "maybe")))
+        hedges = takewhile(HEDGES.__contains__, speech.words[after + 1 : after + 4])
+        return upper, joint, *figure(speech, after + 1 + len(list(hedges)))
     if called and at + 1 in speech.numbers and speech.word(at + 2) != "over":
         return upper, "", speech.numbers[at + 1], at + 2
     return None

@@ -36,6 +36,6 @@ def minutes_since_injury(turn: Turn) -> list[Reading]:
             # A second account is offered, since a wrong time decides whether tranexamic acid is advised.
             if known and abs(known.reading.value + (turn.now.time - known.at.time) / 60 - minutes) <= 15:
                 return []
-            sure = not known and start not in speech.doubtful
+            sure = not known and not speech.is_faint(start)
             return [Reading(name="minutes_since_injury", value=minutes, sure=sure)]
     return []

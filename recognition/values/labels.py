@@ -73,6 +73,8 @@ def number_follows(speech: Speech, end: int) -> bool:
 def unit_after(speech: Speech, end: int) -> Span[Label] | None:
     """A unit, or a name that follows its number: "ninety-four on the sat", "twenty for the resps"."""
     at = end + (speech.word(end) == "percent")
+    if speech.words[at : at + 3] in ((",", "that", "is"), (",", "which", "is")):
+        at += 2
     if speech.word(at) in ("on", "for", "is"):
         at += 1 + (speech.word(at + 1) in ("the", "a", "his", "her", "your"))
     unit, name = UNITS.at(speech.words, end), NAMES.at(speech.words, at)

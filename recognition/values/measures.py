@@ -14,17 +14,19 @@ class Range:
     # How far a reading commonly lies from the one before.
     drift: float | None = None
     whole: bool = True
+    # Roughly where a protocol raises an alarm. It only sets how clearly a number must have been heard.
+    alarming_below: float = 0
 
 
 RANGES: dict[Measure, Range] = {
-    "hr": Range(15, 280, (32, 200), drift=20),
-    "rr": Range(2, 90, (6, 48), drift=8),
-    "sbp": Range(30, 300, (50, 215), drift=25),
+    "hr": Range(15, 280, (32, 200), drift=20, alarming_below=50),
+    "rr": Range(2, 90, (6, 48), drift=8, alarming_below=10),
+    "sbp": Range(30, 300, (50, 215), drift=25, alarming_below=90),
     "dbp": Range(10, 190, (28, 115), drift=15),
-    "spo2": Range(40, 100, (80, 100), drift=8),
+    "spo2": Range(40, 100, (80, 100), drift=8, alarming_below=90),
     "etco2": Range(2, 120, (8, 55), drift=8),
-    "temp": Range(20, 43.5, (32, 40.5), drift=1.5, whole=False),
-    "gcs": Range(3, 15, (3, 15)),
+    "temp": Range(20, 43.5, (32, 40.5), drift=1.5, whole=False, alarming_below=35),
+    "gcs": Range(3, 15, (3, 15), alarming_below=9),
     "gcs_e": Range(1, 4, (1, 4)),
     "gcs_v": Range(1, 5, (1, 5)),
     "gcs_m": Range(1, 6, (1, 6)),

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from cdss.protocol.facts import Detail, Medication, Reading
 from recognition.cues import Cues
-from recognition.values.measures import MONITORED
+from recognition.values.measures import LASTING, MONITORED
 from recognition.values.speech import Speech
 
 Item = TypeVar("Item")
@@ -30,12 +30,18 @@ class Topic:
     at: Moment
     # Asked for, and not merely mentioned.
     asked: bool = True
+    # Its name was the last thing said, as when a recogniser cuts "pressure is" from its number.
+    dangling: bool = False
 
 
 @dataclass(frozen=True)
 class PastReading:
     reading: Reading
     at: Moment
+
+    @property
+    def is_measured(self) -> bool:
+        return self.reading.name not in LASTING
 
 
 @dataclass(frozen=True)
@@ -52,6 +58,8 @@ class ReaderState:
     topics: tuple[Topic, ...] = ()
     # The latest charted, offered and handed-over reading of each measure.
     readings: tuple[PastReading, ...] = ()
+    # Those that were offered only because they may have been misheard.
+    unclear: tuple[PastReading, ...] = ()
     # Orders that nobody has yet reported as given.
     orders: tuple[PastMedication, ...] = ()
     # Doses that were only drawn up or asked about, in case one is then given with no dose said.
@@ -65,6 +73,14 @@ class ReaderState:
     handover: float = 0.0
     # When somebody last asked for a usual, a past or a hoped-for figure.
     asked_aside: Moment | None = None
+    asked_of_another: Moment | None = None
+    # Words that may be the patient's name, and whether the last utterance asked for it.
+    names: tuple[str, ...] = ()
+    asked_name: bool = False
+    open_handover: Moment | None = None
+    # When the last utterance ended, and the number that it ended on, which may prove to be half of a pressure.
+    last_end: float = 0.0
+    last_number: float | None = None
 
     def charted(self, name: str) -> PastReading | None:
         for past in reversed(self.readings):
@@ -84,6 +100,7 @@ class Turn:
     cues: Cues
     state: ReaderState
     now: Moment
+    pause_s: float
 
     def chance(self, name: str) -> float:
         return self.cues.states.get(name, 0.0)

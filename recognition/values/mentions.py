@@ -21,6 +21,7 @@ from recognition.values.measures import LASTING, MMHG_PER_KPA, canonical
 from recognition.values.speech import STOPS, Speech
 from recognition.values.vocabulary import Span
 
+COUNTED = {*(("in", seconds) for seconds in (6, 10, 15, 20, 30)), ("times", 2), ("times", 4)}
 GUESSABLE: tuple[Measure, ...] = ("hr", "sbp", "dbp", "spo2", "rr", "etco2", "temp", "gcs", "age", "weight")
 
 
@@ -37,26 +38,33 @@ class Number:
 
 
 def find_mentions(speech: Speech, names: Names, age: float | None) -> list[Mention]:
-    if is_counting(speech):
-        return []
     found: list[Mention] = []
+    counted = counting(speech)
     for at in speech.numbers:
-        if not found or at >= found[-1].end:
+        if at not in counted and (not found or at >= found[-1].end):
             special = grammar.pressure(speech, names, at) or grammar.age(speech, at) or grammar.weight(speech, at)
             found += special or single(speech, names, at, age)
     return found
 
 
-def is_counting(speech: Speech) -> bool:
-    """Compressions, or a patient asked to count."""
-    numbers = list(speech.numbers.values())
-    return any(first < 40 and numbers[at : at + 4] == [first + n for n in range(4)] for at, first in enumerate(numbers))
+def counting(speech: Speech) -> set[int]:
+    """The positions of numbers that count up: compressions, ribs, or a patient asked to count."""
+    positions, numbers = list(speech.numbers), list(speech.numbers.values())
+    counted: set[int] = set()
+    for index, first in enumerate(numbers):
+        # "Four, five, six" is a coma score, so the lowest numbers need a longer run.
+        size = 4 if first < 5 else 2 if first == 29 else 3
+        if first < 40 and numbers[index : index + size] == [first + step for step in range(size)]:
+            counted.update(positions[index : index + size])
+    return counted
 
 
 def single(speech: Speech, names: Names, at: int, age: float | None) -> list[Mention]:
     name, linked = names.before(at)
     called = name.tag.measures[0] if name and linked and name.tag.settles else None
-    spoken, end = grammar.with_tenths(speech, at) if called in (None, "temp") else (speech.numbers[at], at + 1)
+    spoken, end = (
+        grammar.with_tenths(speech, at, called == "temp") if called in (None, "temp") else (speech.numbers[at], at + 1)
+    )
     unit = unit_after(speech, end)
     number = Number(at, end, spoken, name, linked, unit)
     if unit and unit.tag == OTHER:
@@ -65,7 +73,7 @@ def single(speech: Speech, names: Names, at: int, age: float | None) -> list[Men
     if speech.word(at - 1) in ("e", "v", "m") and spoken > 6:
         return nothing(at, end)
     # "Twenty-three in fifteen" is a count on the way to a rate.
-    if speech.word(end) == "in" and speech.numbers.get(end + 1) in (6, 10, 15, 20, 30):
+    if (speech.word(end), speech.numbers.get(end + 1)) in COUNTED:
         return nothing(at, end + 2)
     if is_oxygen_given(speech, number, called):
         return nothing(at, end)
@@ -86,7 +94,10 @@ def is_oxygen_given(speech: Speech, number: Number, called: str | None) -> bool:
     """ "Bagging on a hundred percent"."""
     just_named = called == "spo2" and number.name and number.name.end >= number.start - 2
     supplied = not {"on", "with"}.isdisjoint(speech.before(number.start, reach=2))
-    return speech.word(number.end) == "percent" and supplied and not just_named
+    turned_up = number.spoken == 100 and not {"put", "turn", "turned", "set"}.isdisjoint(
+        speech.before(number.start)[:-2]
+    )
+    return speech.word(number.end) == "percent" and (turned_up or (supplied and not just_named))
 
 
 def after_name(speech: Speech, name: Span[Label], number: Number, age: float | None) -> list[Mention]:
@@ -129,7 +140,7 @@ def unnamed(speech: Speech, number: Number, age: float | None) -> Mention:
         end=unit.end if unit else number.end,
         values={measure: value for measure, value in values.items() if value is not None},
         hints=hints(speech, number),
-        distant=not (number.linked or spoken % 1 or telling_unit),
+        distant=not (number.linked or spoken % 1 or telling_unit or is_worked_out(speech, number)),
     )
 
 
@@ -147,11 +158,22 @@ def possible_measures(speech: Speech, number: Number) -> tuple[Measure, ...]:
     return tuple(measure for measure in GUESSABLE if measure != "temp" or spoken < 200)
 
 
+def is_worked_out(speech: Speech, number: Number) -> bool:
+    """The rate that a count comes to: "twenty-three in fifteen, so ninety-two", "twenty-six times four"."""
+    for at in range(max(0, number.start - 9), number.start - 2):
+        count, by, word = speech.numbers.get(at), speech.numbers.get(at + 2), speech.word(at + 1)
+        if count and by and word in ("in", "times") and number.spoken == count * (60 / by if word == "in" else by):
+            return True
+    return False
+
+
 def hints(speech: Speech, number: Number) -> frozenset[str]:
     name, by_unit = number.name, frozenset(number.unit.tag.measures if number.unit else ())
     near = name and (number.linked or (name.tag.settles and STOPS.isdisjoint(speech.words[name.end : number.start])))
     by_name = frozenset(name.tag.measures if name and near else ())
     if speech.word(number.end) == "on" and speech.word(number.end + 2) == "liters":
         by_unit = frozenset({"spo2"})
+    if is_worked_out(speech, number):
+        return frozenset({"hr" if number.spoken > 44 else "rr"})
     feverish = number.spoken % 1 and number.spoken > 30 and canonical("temp", number.spoken)
     return by_unit & by_name or by_unit or by_name or frozenset({"temp"} if feverish else ())

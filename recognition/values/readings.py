@@ -5,13 +5,16 @@ from itertools import zip_longest
 
 from cdss.protocol.facts import Reading, Withdrawal
 from recognition.values.choice import choose
-from recognition.values.framing import ASKING, LEADS, REPAIRS, SIGNS, frames, is_limit
+from recognition.values.framing import ASKING, LEADS, REPAIRS, REPORTING, SIGNS, frames, is_clear_of_leads, is_limit
 from recognition.values.gcs import with_parts
+from recognition.values.halves import closing_number, cut_systolic, rejoined
+from recognition.values.hearing import is_heard_again, may_be_misheard
 from recognition.values.injury_time import minutes_since_injury
 from recognition.values.labels import NAMES, Mention, Names
 from recognition.values.memory import PastReading, ReaderState, Turn, bounded
 from recognition.values.mentions import find_mentions
 from recognition.values.repeats import corrected, retracted
+from recognition.values.speech import STOPS
 from recognition.values.topics import open_topics, still_open
 from recognition.values.trust import judged
 
@@ -21,20 +24,38 @@ def read_readings(turn: Turn) -> tuple[ReaderState, list[Reading], list[Withdraw
     mentions = stated_mentions(turn, names)
     choices = choose(turn, mentions, open_topics(turn, names, mentions[0].start)) if mentions else []
     readings: list[Reading] = []
+    unclear = list(turn.state.unclear)
     withdrawals = retracted(turn) if "retraction" in signs and not mentions else []
     for choice in sorted(choices, key=lambda choice: choice.mention.start):
-        if reading := judged(turn, choice, signs):
+        if is_heard_again(turn, choice):
+            readings.append(Reading(name=choice.name, value=choice.value))
+            unclear = [past for past in unclear if past.reading.name != choice.name]
+        elif reading := judged(turn, choice, signs):
+            if reading.sure and may_be_misheard(turn, choice):
+                unclear += [PastReading(reading, turn.now)] if reading.origin == "team" else []
+                reading = reading.model_copy(update={"sure": False})
             readings.append(reading)
             withdrawals += corrected(turn, choice, reading)
+    if (upper := cut_systolic(turn)) is not None:
+        readings, withdrawals = rejoined(turn, upper, readings)
     readings += minutes_since_injury(turn)
     aside = turn.cues.intention == "Q" and not choices and LEADS.within(turn.speech.words) & {"past", "crew", "wish"}
     state = replace(
         turn.state,
         topics=still_open(turn, names, {choice.name for choice in choices}),
         readings=remembered(turn, readings, withdrawals),
-        asked_aside=turn.now if aside else None,
+        asked_aside=turn.now if aside or leaves_frame_open(turn) else None,
+        unclear=bounded(*unclear),
+        last_number=closing_number(turn.speech),
     )
     return state, readings, withdrawals
+
+
+def leaves_frame_open(turn: Turn) -> bool:
+    """ "What if the pulse was", cut off before its number."""
+    words = turn.speech.words
+    ends_open = words[-1:] == (",",) or words[-1:] in (("is",), ("was",), ("to",))
+    return ends_open and not turn.speech.numbers and bool(LEADS.within(words) & {"past", "crew", "wish", "condition"})
 
 
 def stated_mentions(turn: Turn, names: Names) -> list[Mention]:
@@ -50,27 +71,35 @@ def is_stated(turn: Turn, mention: Mention) -> bool:
     if is_limit(speech, mention.start) and not opens_with_over:
         return False
     found = frames(speech, mention.start, mention.end) - {"crew", "over"} - excused_frames(turn, mention)
+    # Where nothing marks the end of a clause, the model knows better how far an "if" or a "should" reaches.
+    if max(map(turn.chance, mention.values)) > 0.7 and is_clear_of_leads(speech, mention.start):
+        found -= {"wish", "condition"}
     if found != {"question"}:
         return not found
     # People guess a weight as a question, and a recogniser hears one in a rising voice.
     if "weight" in mention.values and turn.chance("weight") > 0.8:
         return True
-    asking = turn.cues.intention in ("Q", "CL") or ASKING.find(speech.before(mention.start))
-    return not asking and max(map(turn.chance, mention.values)) > 0.6
+    lead = speech.before(mention.start)
+    # With no punctuation a question and its answer run together: "how old are you eighty six".
+    answered = "?" not in speech.words[mention.end :] and not {"how", "what"}.isdisjoint(lead)
+    asking = turn.cues.intention in ("Q", "CL") or ASKING.find(lead)
+    reporting = answered or REPORTING.find(speech.before(mention.start, STOPS, 6)) or not asking
+    return bool(reporting) and max(map(turn.chance, mention.values)) > 0.6
 
 
 def excused_frames(turn: Turn, mention: Mention) -> set[str]:
     """Last week's weight is still the weight, and "he might be eighty" is an estimate."""
     expected = any(turn.chance(name) > 0.5 for name in ("age", "weight") if name in mention.values)
-    if mention.named and "age" in mention.values:
-        return {"wish", "condition"} if expected else set()
-    return (
-        {"past", "wish", "condition"}
-        if expected
-        else {"past"}
-        if mention.named and "weight" in mention.values
-        else set()
-    )
+    estimate = {"wish", "condition"} if expected else set()
+    if mention.named:
+        return (
+            estimate | {"past", "month"}
+            if "weight" in mention.values
+            else estimate
+            if "age" in mention.values
+            else set()
+        )
+    return estimate | {"past"} if expected else set()
 
 
 def is_false_start(turn: Turn, mention: Mention, following: Mention | None) -> bool:

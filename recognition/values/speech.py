@@ -35,7 +35,7 @@ REACH = 12
 
 class Token(NamedTuple):
     text: str
-    doubtful: bool
+    confidence: float
     value: float | None = None
 
 
@@ -43,8 +43,12 @@ class Token(NamedTuple):
 class Speech:
     words: tuple[str, ...]
     numbers: dict[int, float]
-    # Positions of the words that the recogniser was unsure of.
-    doubtful: frozenset[int]
+    # How sure the recogniser was of each word. A transcript's words are certain.
+    confidences: tuple[float, ...]
+    is_from_sound: bool
+
+    def is_faint(self, at: int) -> bool:
+        return self.confidences[at] < LOW_CONFIDENCE
 
     def word(self, at: int) -> str:
         return self.words[at] if 0 <= at < len(self.words) else ""
@@ -74,17 +78,15 @@ def hear(utterance: Utterance) -> Speech:
     return Speech(
         words=tuple(token.text for token in tokens),
         numbers={at: token.value for at, token in enumerate(tokens) if token.value is not None},
-        doubtful=frozenset(at for at, token in enumerate(tokens) if token.doubtful),
+        confidences=tuple(token.confidence for token in tokens),
+        is_from_sound=bool(utterance.words),
     )
 
 
 def split(utterance: Utterance) -> list[Token]:
     text = utterance.text.lower().replace("\u2019", "'")
-    doubtful = doubtful_characters(text, utterance)
-    return [
-        Token(plain(match[0]), bool(doubtful) and not doubtful.isdisjoint(range(*match.span())))
-        for match in TOKEN.finditer(text)
-    ]
+    confidences = confidence_by_character(text, utterance)
+    return [Token(plain(match[0]), min(confidences[slice(*match.span())])) for match in TOKEN.finditer(text)]
 
 
 def plain(token: str) -> str:
@@ -95,16 +97,15 @@ def plain(token: str) -> str:
     return "0" + token if token[0] == "." else token.replace(",", "")
 
 
-def doubtful_characters(text: str, utterance: Utterance) -> set[int]:
-    doubtful: set[int] = set()
+def confidence_by_character(text: str, utterance: Utterance) -> list[float]:
+    confidences = [1.0] * len(text)
     at = 0
     for word in utterance.words:
         spoken = word.text.strip().lower().replace("\u2019", "'")
         if (found := text.find(spoken, at, at + len(spoken) + 40)) >= 0:
             at = found + len(spoken)
-            if word.confidence < LOW_CONFIDENCE:
-                doubtful.update(range(found, at))
-    return doubtful
+            confidences[found:at] = [word.confidence] * len(spoken)
+    return confidences
 
 
 def respelled(tokens: list[Token]) -> list[Token]:
@@ -114,7 +115,7 @@ def respelled(tokens: list[Token]) -> list[Token]:
         # In "one o two" the "o two" is no oxygen.
         if spelling == "o2" and start and tokens[start - 1].text in ("one", "two", "1", "2"):
             continue
-        result += tokens[done:start] + [Token(word, tokens[start].doubtful) for word in spelling.split()]
+        result += tokens[done:start] + [Token(word, tokens[start].confidence) for word in spelling.split()]
         done = end
     return result + tokens[done:]
 
@@ -146,7 +147,7 @@ def with_digits(tokens: list[Token]) -> list[Token]:
     result: list[Token] = []
     done = 0
     for start, end, value in find_numbers([token.text for token in tokens]):
-        doubtful = any(token.doubtful for token in tokens[start:end])
+        confidence = min(token.confidence for token in tokens[start:end])
         # A false start: "ninety ninety-four".
         if (
             result
@@ -155,6 +156,6 @@ def with_digits(tokens: list[Token]) -> list[Token]:
             and result[-1].value == value - value % 10 != value
         ):
             result.pop()
-        result += [*tokens[done:start], Token(f"{value:g}", doubtful, value)]
+        result += [*tokens[done:start], Token(f"{value:g}", confidence, value)]
         done = end
     return result + tokens[done:]

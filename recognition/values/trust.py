@@ -2,13 +2,16 @@
 
 from cdss.protocol.facts import Reading
 from recognition.values.choice import Choice
+from recognition.values.evidence import is_introduced
 from recognition.values.framing import PEOPLE, REPAIRS, frames, origin, tells_patient, wider_frames
 from recognition.values.labels import Mention
 from recognition.values.measures import LASTING, MONITORED, RANGES
 from recognition.values.memory import Turn
+from recognition.values.people import is_of_another, open_handover
 from recognition.values.repeats import is_repeat
 from recognition.values.speech import MARKS, STOPS, Speech
 
+CALLED = frozenset({"call", "called", "dispatched", "toned", "paged", "respond", "responding", "here"})
 SURE, OFFERED = 0.7, 0.4
 # The model's chance that a reading needs to be charted, by what speaks against it. A quarter of it is offered.
 NEVER_SURE, OUT_OF_THE_BLUE, ASIDE, FRAMED, IN_PASSING, RAMBLING = 1.1, 0.6, 0.5, 0.3, 0.15, 0.03
@@ -44,7 +47,9 @@ def support(turn: Turn, choice: Choice) -> float:
 
 def support_needed(turn: Turn, choice: Choice, signs: set[str], wider: set[str]) -> float:
     """Plain grammar needs none unless something speaks against it."""
-    if signs & {"false_reading", "elsewhere"}:
+    if signs & {"false_reading", "elsewhere"} or is_of_another(turn, choice.mention.start):
+        return NEVER_SURE
+    if open_handover(turn) and not tells_patient(turn.speech):
         return NEVER_SURE
     aside = turn.state.asked_aside
     if "aside" in signs or (aside and turn.now.within(aside, 1, 15)):
@@ -74,10 +79,8 @@ def may_be_read_back(turn: Turn, choice: Choice) -> bool:
 
 
 def is_doubtful(speech: Speech, mention: Mention) -> bool:
-    """The recogniser was unsure, or the speaker was: "eighteen, maybe twenty", "ninety or ninety-five"."""
+    """The speaker was unsure: "eighteen, maybe twenty", "ninety or ninety-five"."""
     start, end = mention.start, mention.end
-    if not speech.doubtful.isdisjoint(at for at in range(start, end) if at in speech.numbers):
-        return True
     # "Thirteen" and "thirty" sound alike, and "resps eight, nine" is as likely a guess as eighty-nine.
     if (mention.named and mention.values.get("dbp", 20) < 20) or (
         "rr" in mention.values and "," in speech.words[start:end]
@@ -109,11 +112,15 @@ def lasting_support_needed(turn: Turn, choice: Choice, known: bool, repaired: bo
     relative = PEOPLE.within(lead) or PEOPLE.at(speech.words, mention.end)
     # "His twelve-year-old cousin" and "normal for a six-year-old" are never the patient, whatever the model expects.
     owned = relative and lead[-1:] in (("his",), ("her",), ("their",))
-    if choice.name == "age" and mention.named and (owned or lead[-2:] in (("for", "a"), ("for", "an"))):
+    # A crew is "called for a forty-year-old".
+    compared = lead[-2:] in (("for", "a"), ("for", "an")) and CALLED.isdisjoint(speech.before(mention.start, STOPS))
+    if choice.name == "age" and mention.named and (owned or compared):
         return NEVER_SURE
     if relative or "lost" in lead or lead[-2:] in (("for", "a"), ("like", "a"), ("in", "a")):
         return ASIDE
     asked = any(topic.name == choice.name and turn.now.within(topic.at, 2, 20) for topic in turn.state.topics)
     if repaired or (asked and not known):
         return 0
-    return 0.4 if known else 0.01 if mention.named else 0.1
+    if known:
+        return 0.4
+    return 0.01 if mention.named else 0.04 if mention.end == mention.start + 1 and is_introduced(turn, mention) else 0.1

@@ -1,0 +1,74 @@
+"""Whom a number is about, and whether a crew's handover is still going on."""
+
+from recognition.values.labels import NAMES
+from recognition.values.memory import Moment, Turn, bounded
+from recognition.values.speech import STOPS, Speech
+from recognition.values.vocabulary import Phrases, load, pattern
+
+WORDS = load("people")
+OTHERS, OURS, OWNED = (Phrases[str]({table: WORDS[table]}) for table in ("others", "ours", "owned"))
+NOT_NAMES = frozenset(WORDS["not_names"].split())
+NAMING = pattern(WORDS["naming"])
+ASKS_NAME = pattern(WORDS["asks_name"])
+ADULT = 16
+# A handover has surely begun at this chance. It may run on for so long, and a pause ends it.
+BEGUN, RUNS_ON_S, PAUSE_S = 0.7, 20, 4
+
+
+def is_of_another(turn: Turn, at: int) -> bool:
+    """Whether the last person brought up in the sentence is somebody other than the patient."""
+    lead = turn.speech.before(at, STOPS, 30)
+    others = [span.end for span in OTHERS.find(lead)] + owners(turn, lead)
+    if others:
+        return max(others) > max((span.end for span in OURS.find(lead)), default=0)
+    asked = turn.state.asked_of_another
+    return bool(asked and turn.now.within(asked, 1, 15)) and not OURS.find(lead)
+
+
+def owners(turn: Turn, words: tuple[str, ...]) -> list[int]:
+    """Where a name that is not the patient's owns a measure: "Otto's oxygen"."""
+    age = turn.state.charted("age")
+    # The mother of a child is not the patient. A pregnant patient is often called that.
+    known = {*turn.state.names, *(() if age and age.reading.value < ADULT else ("mom", "mum", "mother"))}
+    return [
+        owned.start
+        for owned in OWNED.find(words)
+        if owned.start >= 2
+        and words[owned.start - 1] == "is"
+        and (owner := words[owned.start - 2]).isalpha()
+        and owner not in NOT_NAMES
+        and owner not in known
+        and not NAMES.at(words, owned.start - 2)
+    ]
+
+
+def asked_of_another(turn: Turn) -> Moment | None:
+    asks = turn.cues.intention == "Q" and turn.brief
+    return turn.now if asks and OTHERS.find(turn.speech.words) and not OURS.find(turn.speech.words) else None
+
+
+def patient_names(turn: Turn) -> tuple[str, ...]:
+    """Words that may be the patient's name: from an introduction with an age, or the answer to "your name?"."""
+    speech, state = turn.speech, turn.state
+    found: list[str] = []
+    if state.asked_name:
+        found = [word for word in speech.words[:5] if word.isalpha()]
+    elif not state.charted("age") and max(turn.cues.handover, turn.chance("age")) > 0.5:
+        found = [speech.word(0), *(match["name"] for _, _, match in speech.matches(NAMING))]
+    return bounded(*dict.fromkeys((*state.names, *found))) if found else state.names
+
+
+def asks_name(speech: Speech) -> bool:
+    return any(speech.matches(ASKS_NAME))
+
+
+def open_handover(turn: Turn) -> Moment | None:
+    """When a handover that is still going on was last surely heard. The model often hears only its opening."""
+    if any(past.is_measured and past.reading.origin == "team" and past.reading.sure for past in turn.state.readings):
+        return None
+    if turn.cues.handover >= BEGUN:
+        return turn.now
+    heard = turn.state.open_handover
+    interrupted = turn.cues.intention == "DIR" or not {"you", "your", "our", "ours"}.isdisjoint(turn.speech.words)
+    goes_on = heard and turn.now.time - heard.time <= RUNS_ON_S and turn.pause_s < PAUSE_S and not interrupted
+    return heard if goes_on else None
