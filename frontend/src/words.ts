@@ -1,6 +1,16 @@
 // How the screens write times, values and states.
 import type { Case } from "./contract/messages";
-import type { Dose, FindingView, Group, Item, MedicationView, PatientField, Phase, View } from "./contract/view";
+import type {
+  Dose,
+  Evidence,
+  FindingView,
+  Group,
+  Item,
+  MedicationView,
+  PatientField,
+  Phase,
+  View,
+} from "./contract/view";
 
 export const PHASES: Record<Phase, string> = {
   pre_arrival: "Before arrival",
@@ -21,6 +31,8 @@ export const PATIENT_FIELDS: Record<string, string> = {
   mechanism: "Mechanism",
   activation: "Activation",
 };
+
+export const SOURCES: Record<Evidence["source"], string> = { heard: "Heard", person: "By hand", monitor: "Monitor" };
 
 export const allItems = (view: View): Item[] => view.groups.flatMap((group) => group.items);
 export const isSettled = ({ state }: Item): boolean => state === "done" || state === "not_applicable";
@@ -89,7 +101,7 @@ export function given({ label, total, doses }: MedicationView): string {
 }
 
 export function itemStatus({ state, evidence, reason, by_hand_only }: Item): string {
-  if (state === "done") return evidence?.source === "heard" ? "Heard" : "By hand";
+  if (state === "done") return SOURCES[evidence?.source ?? "person"];
   if (state === "not_applicable") return reason ? `Not applicable: ${reason}` : "Not applicable";
   if (state === "heard") return "Confirm?";
   if (state === "open") return by_hand_only ? "Tick by hand only" : "";

@@ -46,3 +46,11 @@ export type Request =
   | { type: "microphone_off"; stream: string };
 
 export type Command = Request & { id: string; case: string };
+
+/** From the camera's own socket. */
+export interface CameraState {
+  state: "not_allowed" | "ended" | "paused" | "off" | "on" | "lost" | "dark" | "frozen";
+  elsewhere: boolean;
+  watched: boolean;
+  problem: string;
+}

@@ -7,7 +7,7 @@ export type ItemState = "open" | "requested" | "in_progress" | "heard" | "done" 
 export interface Evidence {
   id: string;
   time: number;
-  source: "heard" | "person";
+  source: "heard" | "person" | "monitor";
   author: string | null;
   text: string | null;
   audio: number | null;
@@ -143,7 +143,7 @@ export interface View {
   ended: boolean;
   paused: "by_person" | "after_silence" | null;
   mode: "survey" | "arrest" | "death";
-  progress: { time: number; phase: Phase; completeness: number; remaining_s: number };
+  progress: { time: number; phase: Phase; completeness: number; remaining_s: number; range_s?: [number, number] };
   groups: Group[];
   vitals: Record<string, Vital>;
   patient: Patient;

@@ -1,4 +1,4 @@
-import { ArrowDown, ArrowRight, ArrowUp, AudioLines } from "lucide-preact";
+import { ArrowDown, ArrowRight, ArrowUp, AudioLines, Monitor } from "lucide-preact";
 import type { Case } from "../contract/messages";
 import type { ReadingView } from "../contract/view";
 import { caseClock } from "../link/clock";
@@ -20,6 +20,7 @@ function Age({ current, reading }: { current: Case; reading: ReadingView }) {
   return (
     <span class="vital-age">
       {source === "heard" && <AudioLines role="img" aria-hidden={false} aria-label="heard" />}
+      {source === "monitor" && <Monitor role="img" aria-hidden={false} aria-label="monitor" />}
       {ago(caseClock(current) - time)}
     </span>
   );

@@ -5,6 +5,7 @@ import { StatusFace } from "../parts/StatusFace";
 import { level } from "../sound/capture";
 import { feedState, listen } from "./feed";
 import { endCase, reopenCase, setPaused, startCase } from "./lifecycle";
+import { CameraButton } from "./panels/CameraPanel";
 import { followsBay, listening, shown } from "./state";
 import { canTakeMicrophone, tabletStatus } from "./tablet-status";
 
@@ -70,6 +71,7 @@ export function StatusBar() {
           Sign in
         </a>
       )}
+      <CameraButton />
       {shown.value && <Actions current={shown.value} />}
     </section>
   );

@@ -2,6 +2,7 @@ import { computed } from "@preact/signals";
 import { soundCriticalAlerts } from "../sound/chime";
 import { stayAwake } from "../wake-lock";
 import { Bedside } from "./Bedside";
+import { runCamera } from "./camera";
 import { runFeed } from "./feed";
 import { Idle } from "./Idle";
 import { connect, shown } from "./state";
@@ -10,6 +11,7 @@ import { tabletStatus } from "./tablet-status";
 export async function startTablet(): Promise<void> {
   await connect();
   runFeed();
+  runCamera();
   soundCriticalAlerts(shown);
   stayAwake(computed(() => !!shown.value?.live && !shown.value.view.ended));
 }

@@ -3,7 +3,7 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Evidence, Line } from "../../contract/view";
 import { playing, unplayable } from "../../sound/playback";
-import { timeOfDay } from "../../words";
+import { SOURCES, timeOfDay } from "../../words";
 import { move, strike } from "../commands";
 import { anotherIsListening, playEvidence } from "../evidence-sound";
 import { useSettling } from "../settle";
@@ -69,7 +69,7 @@ export function Fact({
       <p>
         {title && <b>{title} </b>}
         <small>
-          {source === "heard" ? "Heard" : "By hand"} at {evidenceTime(evidence)}
+          {SOURCES[source]} at {evidenceTime(evidence)}
           {author && ` · ${author}`}
         </small>
         {text && <q>{text}</q>}

@@ -1,6 +1,7 @@
 import { config } from "../../config";
 import { Links } from "../../parts/Links";
 import { openPanel } from "../panel";
+import { openCamera } from "./CameraPanel";
 import { Column, Panel } from "./Panel";
 
 export const openMenu = () => openPanel("menu", ({ view }) => <MenuPanel protocol={view.protocol} />);
@@ -29,6 +30,13 @@ function MenuPanel({ protocol }: { protocol: string }) {
         <BayLinks />
         <Links />
         <p class="muted">Leaving this page turns its microphone off. This case follows the protocol “{protocol}”.</p>
+      </Column>
+      <Column title="This device">
+        <div class="choices single">
+          <button type="button" onClick={openCamera}>
+            Camera
+          </button>
+        </div>
       </Column>
     </Panel>
   );

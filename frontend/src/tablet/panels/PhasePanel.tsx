@@ -27,6 +27,9 @@ function PhasePanel({ view }: { view: View }) {
             </button>
           ))}
         </div>
+        {view.progress.range_s && (
+          <p class="muted">The time left is a model’s estimate. It aims to hold the truth four times in five.</p>
+        )}
       </Column>
     </Panel>
   );
