@@ -19,6 +19,7 @@ PAGES = {
 }
 SECTIONS = {
     "settings": "Bays and devices",
+    "cameras": "Cameras",
     "people": "People",
     "provider": "Sign-in",
     "tokens": "Tokens",

@@ -148,8 +148,9 @@ class AuditEntry(models.Model):
     def __str__(self) -> str:
         return f"{self.action} by {self.actor}"
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
-        super().save(**options | {"force_insert": True})
+    def save(self, **options: Any) -> None:
+        options["force_insert"] = True
+        super().save(**options)
 
     def delete(self, *args: Any, **options: Any) -> NoReturn:
         raise TypeError("the audit trail cannot be changed")

@@ -1,9 +1,11 @@
 import io
+from contextlib import suppress
 from typing import Any
 
 from django.db import models
 
 from cdss.cases.encryption import Blocks
+from cdss.cases.keys import KeyProblemError
 
 
 class SealedField(models.BinaryField[bytes, bytes]):
@@ -16,4 +18,7 @@ class SealedField(models.BinaryField[bytes, bytes]):
         return sealed.getvalue()
 
     def from_db_value(self, value: Any, *_: Any) -> bytes:
-        return Blocks.open(io.BytesIO(value)).read(0) if value else b""
+        # A case whose key is lost must still open, and be erasable. Reading its sound reports the loss.
+        with suppress(KeyProblemError):
+            return Blocks.open(io.BytesIO(value)).read(0) if value else b""
+        return b""

@@ -1,14 +1,33 @@
-from typing import Any
+"""Keeps an upload encrypted on its way in. Django spools it twice: as a request's body, and then as a file."""
 
+import io
+from typing import IO, Any
+
+from django.conf import settings
+from django.core.exceptions import RequestAborted
 from django.core.files.uploadedfile import UploadedFile
 from django.core.files.uploadhandler import FileUploadHandler
+from django.core.handlers.asgi import ASGIHandler
 
 from cdss.cases.storage import scratch_file
 
 
-class EncryptedUploadHandler(FileUploadHandler):
-    """Django's own handler keeps a large upload in a named file, which a crash would leave behind in the clear."""
+class EncryptedBodies(ASGIHandler):
+    async def read_body(self, receive: Any) -> Any:
+        body: IO[bytes] = io.BytesIO()
+        while (message := await receive())["type"] != "http.disconnect":
+            body.write(message.get("body", b""))
+            if not message.get("more_body"):
+                body.seek(0)
+                return body
+            if isinstance(body, io.BytesIO) and body.tell() > settings.FILE_UPLOAD_MAX_MEMORY_SIZE:
+                so_far, body = body.getvalue(), scratch_file()
+                body.write(so_far)
+        body.close()
+        raise RequestAborted
 
+
+class EncryptedUploadHandler(FileUploadHandler):
     def new_file(self, *args: Any, **kwargs: Any) -> None:
         super().new_file(*args, **kwargs)
         self.file = scratch_file()

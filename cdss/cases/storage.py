@@ -3,6 +3,7 @@
 import io
 import shutil
 import tempfile
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
@@ -17,7 +18,9 @@ from django.utils.deconstruct import deconstructible
 from cdss.cases.encryption import Blocks, Plain, sync
 from cdss.data_folder import sync_folder
 
-UNFINISHED = ".unfinished"
+# Files are written here, each under a name that begins with its case's id.
+UNFINISHED = "unfinished"
+ABANDONED_AFTER_S = 6 * 3600
 
 
 def case_file(case_id: UUID, name: str) -> str:
@@ -25,8 +28,19 @@ def case_file(case_id: UUID, name: str) -> str:
 
 
 def delete_case_files(case_id: UUID) -> None:
+    """A file that is still being written goes too, and then never takes its name."""
+    for path in on_disk(UNFINISHED).glob(f"{case_id}*"):
+        path.unlink(missing_ok=True)
     with suppress(FileNotFoundError):
         shutil.rmtree(on_disk(str(case_id)))
+
+
+def delete_abandoned_files() -> None:
+    """What a crash left half written may hold a stretch that has been redacted since."""
+    for path in on_disk(UNFINISHED).glob("*"):
+        with suppress(FileNotFoundError):
+            if path.stat().st_mtime < time.time() - ABANDONED_AFTER_S:
+                path.unlink()
 
 
 def on_disk(name: str) -> Path:
@@ -39,8 +53,10 @@ class NewFile(File[bytes]):
 
     def __init__(self, name: str, **layout: int) -> None:
         self._path = on_disk(name)
-        self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self._stored = tempfile.NamedTemporaryFile(dir=self._path.parent, suffix=UNFINISHED, delete=False)  # noqa: SIM115
+        folder, prefix = on_disk(UNFINISHED), name.partition("/")[0]
+        for needed in (folder, self._path.parent):
+            needed.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._stored = tempfile.NamedTemporaryFile(dir=folder, prefix=prefix, delete=False)  # noqa: SIM115
         try:
             self._plain = Plain(Blocks.create(self._stored, **layout))
         except Exception:
@@ -104,8 +120,7 @@ class EncryptedStorage(Storage):
             return file.size
 
     def listdir(self, path: str) -> tuple[list[str], list[str]]:
-        folders, files = FileSystemStorage().listdir(path)
-        return folders, [name for name in files if not name.endswith(UNFINISHED)]
+        return FileSystemStorage().listdir(path)
 
 
 def scratch_file() -> IO[bytes]:

@@ -129,7 +129,9 @@ def _carry_out(command: Command, case: Case, access: Access) -> int:
             # A tablet may hand an entry to the next bay's patient, though it cannot read that case.
             if case.sample or not Case.objects.filter(pk=command.to, bay__isnull=False).exists():
                 raise RefusedError("an entry can be moved only from a real case to another bay's")
-            return entries.move(case.pk, command.to, str(command.id), command.moment, command.targets, access.name)
+            seq = entries.move(case.pk, command.to, str(command.id), command.moment, command.targets, access.name)
+            audit.record(access, audit.Action.CHANGE, "Moved an entry here from another case", command.to)
+            return seq
         case Microphone():
             streams.open_stream(case.pk, command.id, command.moment, command.device)
         case MicrophoneOff():

@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.core.files.storage import default_storage
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.views.decorators.http import require_safe
 
 from cdss.accounts.access import needs
 from cdss.accounts.audit import Action
@@ -19,11 +20,13 @@ MARGIN_S = 0.4
 
 
 @needs(Ability.BEDSIDE, Ability.READ_CASES, what="Read the transcript")
+@require_safe
 def transcript(request: HttpRequest, case_id: UUID) -> HttpResponse:
     return JsonResponse({"transcript": panels.transcript(fold(case_or_404(request.user, case_id)).chart.record.heard)})
 
 
 @needs(Ability.BEDSIDE, Ability.READ_CASES, audit=Action.PLAYBACK, what="Played the sound behind an entry")
+@require_safe
 def audio(request: HttpRequest, case_id: UUID, number: int) -> HttpResponse:
     utterance = case_or_404(request.user, case_id).utterances.filter(number=number).first()
     if not utterance or not utterance.recording or not default_storage.exists(sound.name_of(utterance.recording)):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import F, OuterRef, Subquery
 
 from cdss.accounts import audit
 from cdss.accounts.access import Access
@@ -107,7 +107,8 @@ def _blank_view() -> View:
 
 
 def _neighbours(case: Case) -> list[Message]:
-    latest = Case.objects.filter(bay=OuterRef("pk")).order_by("-started_at")[:1]
+    latest = Case.objects.filter(bay=OuterRef("pk")).exclude(bay__cleared_at__gt=F("started_at"))
+    latest = latest.order_by("-started_at")[:1]
     bays = Bay.objects.annotate(latest=Subquery(latest.values("pk")), ended=Subquery(latest.values("ended")))
     others = bays.filter(ended=False).exclude(latest=case.pk).values_list("latest", "name")
     return [{"case": str(case_id), "bay": name} for case_id, name in others]

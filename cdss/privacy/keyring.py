@@ -4,6 +4,7 @@ import secrets
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import chain
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
@@ -13,6 +14,7 @@ from cdss.cases import keys
 from cdss.cases.encryption import key_id_of, rewrap
 from cdss.cases.errors import RefusedError
 from cdss.cases.models import Job
+from cdss.cases.storage import UNFINISHED, on_disk
 from cdss.cases.tasks import task
 from cdss.data_folder import setup_lock
 from cdss.privacy.models import KeyBackup
@@ -92,7 +94,8 @@ def rewrap_files(job: Job) -> None:
 
 def rewrap_all() -> None:
     current, unreadable = keys.current_id(), 0
-    for path in keys.stored_files():
+    # Those that are being written come first, since each moves when it is finished.
+    for path in chain(on_disk(UNFINISHED).glob("*"), keys.stored_files()):
         try:
             with suppress(FileNotFoundError), path.open("r+b") as file:
                 if path.stat().st_size and key_id_of(file) != current:

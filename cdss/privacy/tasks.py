@@ -4,6 +4,7 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from cdss.cases.models import Case, Job
+from cdss.cases.storage import delete_abandoned_files
 from cdss.cases.tasks import task
 from cdss.privacy.erasure import expire, sweep_erased
 from cdss.privacy.keyring import rewrap_files
@@ -28,5 +29,6 @@ def apply_retention(job: Job) -> float | None:
             if len(ids) == CASES_A_TURN:
                 return 1
     sweep_erased()
+    delete_abandoned_files()
     Session.objects.filter(expire_date__lt=timezone.now()).delete()
     return None

@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 
 from benchmarks.tablet import CHUNK
+from cdss.cases import sound
+from cdss.cases.models import Recording
 from tests import sample
 
 HISS = np.random.default_rng(0).integers(-30, 30, 10 * CHUNK, dtype=np.int16)
@@ -36,20 +38,22 @@ def test_streamed_speech_ticks_alerts_and_plays_back(server, bay, tablet):
 def test_a_room_heard_by_two_microphones_is_charted_once(server, bay, tablet, first_to_arrive):
     case, speech = tablet.start(bay, ago_s=120), sample.samples()[: 450 * CHUNK]
     streams = [(tablet.microphone(case, ago_s=120), speech), (tablet.microphone(case, ago_s=119), speech[10 * CHUNK :])]
-    for stream, sound in (streams[first_to_arrive], streams[1 - first_to_arrive]):
-        tablet.send_sound(stream, sound)
+    for stream, samples in (streams[first_to_arrive], streams[1 - first_to_arrive]):
+        tablet.send_sound(stream, samples)
         tablet.command("microphone_off", case, stream=stream)
         result = server.analysis(case)
     assert len([each for each in result["utterances"] if "pressure" in each["text"]]) == len(pressures(result)) == 1
 
 
-def test_sound_from_a_paused_time_is_never_kept(server, bay, tablet):
+def test_sound_from_a_paused_time_is_never_kept(server, bay, tablet, settings):
     case = tablet.start(bay, ago_s=120)
     tablet.tap(case, ago_s=120, kind="pause", paused=True)
     stream = tablet.microphone(case, ago_s=119)
     tablet.send_sound(stream, sample.samples()[: 300 * CHUNK])
     assert server.analysis(case)["utterances"] == []
-    assert not np.fromfile(server.data / "recordings" / f"{stream}.pcm", np.int16).any()
+    settings.MEDIA_ROOT, settings.KEYS = server.data / "recordings", server.data.with_name(f"{server.data.name}-keys")
+    kept = sound.read(Recording(id=stream, case_id=case), 0, 10**9)
+    assert (len(kept), kept.any()) == (300 * CHUNK, False)
 
 
 def test_every_way_of_not_hearing_is_told(bay, tablet):

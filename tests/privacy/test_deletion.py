@@ -34,7 +34,7 @@ NAME = "zebulon"
 
 
 @pytest.fixture
-def admin(db):
+def admin(transactional_db):
     return client_as(Role.ADMINISTRATOR)
 
 
@@ -131,7 +131,7 @@ def test_a_hold_stops_retention_and_erasure_until_it_is_lifted(admin):
     assert (on_disk(str(case.pk)).exists(), found(admin)) == (False, 0)
 
 
-def test_erasing_leaves_nothing_in_files_rows_search_or_the_database_file(transactional_db, admin):
+def test_erasing_leaves_nothing_in_files_rows_search_or_the_database_file(admin):
     case, other = recorded(), start_case(uuid4(), timezone.now())
     for time in range(2, 30):
         say(case, time, f"{NAME} " * time)

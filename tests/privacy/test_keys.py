@@ -1,8 +1,10 @@
 import shutil
+from importlib import import_module
 from uuid import uuid4
 
 import numpy as np
 import pytest
+from asgiref.sync import async_to_sync
 from click.testing import CliRunner
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
@@ -13,7 +15,7 @@ from django.test import RequestFactory
 from cdss.accounts.roles import Role
 from cdss.cases import keys, sound
 from cdss.cases.models import Recording
-from cdss.cli import keys as commands
+from cdss.cases.spooling import EncryptedBodies
 from cdss.privacy import keyring
 from tests.people import client_as, token_client
 
@@ -25,6 +27,7 @@ pytestmark = pytest.mark.django_db
 
 @pytest.fixture
 def run(monkeypatch):
+    commands = import_module("cdss.cli.keys")
     monkeypatch.setattr(commands, "open_database", lambda: None)
     return lambda *words, passphrase=PASSPHRASE: CliRunner().invoke(
         commands.keys, [*map(str, words)], env={"CDSS_PASSPHRASE": passphrase}
@@ -97,6 +100,19 @@ def test_an_upload_on_its_way_in_has_no_name_on_disk(settings):
     assert request.FILES["file"].read() == content
     assert list(settings.FILE_UPLOAD_TEMP_DIR.iterdir()) == []
     request.close()
+
+
+def test_a_large_body_is_spooled_encrypted():
+    piece = b"she takes warfarin " * 100_000
+    messages = [{"type": "http.request", "body": piece, "more_body": more} for more in (True, True, False)]
+
+    async def receive():
+        return messages.pop(0)
+
+    with async_to_sync(EncryptedBodies().read_body)(receive) as body:
+        assert body.read() == piece * 3
+        (spool := body.raw._blocks.file).seek(0)
+        assert b"warfarin" not in spool.read()
 
 
 def test_the_sound_that_the_database_holds_is_encrypted(case):

@@ -1,42 +1,46 @@
-"""Against a real provider on loopback. tests/browser/test_administration.py does the same in Chromium."""
+"""Against a provider on loopback. tests/browser/test_administration.py signs in through it in Chromium."""
 
 import httpx
 import pytest
+from django.contrib.auth.models import User
 from django.test import Client
+from joserfc.jwk import RSAKey
 
 from cdss.accounts.models import Person, Provider
 from cdss.accounts.roles import Role
 from tests import identity_provider
+from tests.identity_provider import CLIENT_ID, SECRET
 from tests.people import client_as
 
-ADDRESS = "/api/v1/identity-provider/"
+GROUPS = {"clinician_groups": "nurses", "reviewer_groups": "surgeons\n audit "}
 
 
 @pytest.fixture(scope="module")
-def issuer():
-    with identity_provider.running() as address:
-        yield address
+def provider():
+    with identity_provider.running() as running:
+        yield running
 
 
-@pytest.fixture
-def configure(db, issuer):
+@pytest.fixture(autouse=True)
+def configure(db, provider):
     admin = client_as(Role.ADMINISTRATOR)
-    fields = {"issuer": issuer, "client_id": "checklist", "client_secret": "the secret", "clinician_groups": "nurses"}
-    return lambda **changes: admin.put(
-        ADDRESS, fields | {"reviewer_groups": "x\n audit "} | changes, "application/json"
-    )
+    fields = {"issuer": provider.issuer, "client_id": CLIENT_ID, "client_secret": SECRET, **GROUPS}
+
+    def put(**changes):
+        return admin.put("/api/v1/identity-provider/", fields | changes, "application/json")
+
+    assert put().status_code == 200
+    return put
 
 
-def way_back(client, issuer, subject, **claims):
-    httpx.put(f"{issuer}/users/{subject}", json=claims, trust_env=False).raise_for_status()
-    start = client.get("/oidc/start/").url
-    assert "code_challenge_method=S256" in start
-    return httpx.post(start, data={"sub": subject}, trust_env=False).headers["Location"]
+def way_back(client, provider, **claims):
+    provider.claims = {"sub": "pat"} | claims
+    return httpx.post(client.get("/oidc/start/").url, trust_env=False).headers["Location"]
 
 
-def role_after_sign_in(issuer, subject="pat", client=None, **claims):
+def role_after_sign_in(provider, client=None, **claims):
     client = client or Client()
-    client.get(way_back(client, issuer, subject, **claims))
+    client.get(way_back(client, provider, **claims))
     return role_of(client)
 
 
@@ -44,60 +48,68 @@ def role_of(client):
     return client.get("/api/v1/me/").json().get("role")
 
 
-def test_the_role_follows_the_groups_at_each_sign_in(configure, issuer):
-    configure()
+def test_the_role_follows_the_groups_at_each_sign_in(provider):
     earlier = Client()
-    assert role_after_sign_in(issuer, client=earlier, groups=["nurses", "audit"]) == "reviewer"
-    assert role_after_sign_in(issuer, groups="nurses") == "clinician" == role_of(earlier)
-    assert role_after_sign_in(issuer, groups=["porters", {"odd": 1}]) is None is role_of(earlier)
+    assert role_after_sign_in(provider, earlier, groups=["nurses", "audit"]) == "reviewer"
+    assert role_after_sign_in(provider, groups="nurses") == "clinician" == role_of(earlier)
+    assert role_after_sign_in(provider, groups=["porters", {"odd": 1}]) is None is role_of(earlier)
     assert Person.objects.filter(external=True).count() == 1
 
 
-def test_groups_may_lie_in_a_nested_claim(configure, issuer):
+def test_groups_may_lie_in_a_nested_claim_or_in_the_user_info(configure, provider, monkeypatch):
     configure(groups_claim="realm_access.roles")
-    assert role_after_sign_in(issuer, realm_access={"roles": ["audit"]}) == "reviewer"
+    assert role_after_sign_in(provider, realm_access={"roles": ["audit"]}) == "reviewer"
+    monkeypatch.setattr(provider, "user_info", {"realm_access": {"roles": ["nurses"]}})
+    assert role_after_sign_in(provider) == "clinician"
+    provider.user_info["sub"] = "somebody else"
+    assert role_after_sign_in(provider) is None
 
 
-def test_a_name_takes_over_no_account_and_a_removed_person_stays_out(configure, issuer):
-    configure()
-    local = Person.objects.get().user
-    assert role_after_sign_in(issuer, local.username, groups=["nurses"], name=local.first_name) == "clinician"
-    type(local).objects.exclude(pk=local.pk).update(is_active=False)
-    assert role_after_sign_in(issuer, local.username, groups=["nurses"]) is None
+def test_a_name_takes_over_no_account_and_a_removed_person_stays_out(provider):
+    local = User.objects.get()
+    claims = {"sub": local.username, "preferred_username": local.username, "groups": ["nurses"]}
+    assert role_after_sign_in(provider, **claims) == "clinician"
+    User.objects.exclude(pk=local.pk).update(is_active=False)
+    assert role_after_sign_in(provider, **claims) is None
 
 
-def test_an_answer_works_once_and_only_in_the_browser_that_asked(configure, issuer):
-    configure()
+def test_an_answer_works_once_and_only_in_the_browser_that_asked(provider):
     client = Client()
-    answer = way_back(client, issuer, "pat", groups=["nurses"])
+    answer = way_back(client, provider, groups=["nurses"])
     assert "mismatching_state" in Client().get(answer).text
     assert [client.get(answer).status_code for _ in range(2)] == [302, 403]
     assert "(unknown)" in Client().get("/oidc/callback/", {"error": "Ring this number"}).text
 
 
-def test_an_id_token_with_another_nonce_is_refused(configure, issuer):
-    configure()
+@pytest.mark.parametrize("fault", [{"nonce": "old"}, {"aud": "another client"}, {"iss": "another"}, {"exp": 1}])
+def test_an_id_token_that_is_not_for_this_sign_in_is_refused(provider, fault):
     client = Client()
-    start = httpx.URL(client.get("/oidc/start/").url).copy_set_param("nonce", "another")
-    answer = httpx.post(start, data={"sub": "pat"}, trust_env=False).headers["Location"]
-    assert "invalid_claim" in client.get(answer).text
+    assert "was not accepted" in client.get(way_back(client, provider, groups=["nurses"], **fault)).text
+    assert role_of(client) is None
 
 
-def test_a_change_of_settings_keeps_the_secret_hidden_and_signs_its_people_out(configure, issuer):
-    assert "the secret" not in configure().text
-    assert role_after_sign_in(issuer, client=(client := Client()), groups=["nurses"])
-    configure(client_secret="")
-    assert (Provider.objects.get().client_secret, role_of(client)) == ("the secret", None)
-    assert "the secret" not in client_as(Role.ADMINISTRATOR).get("/settings/identity-provider/").text
+def test_an_id_token_under_another_key_is_refused(provider, monkeypatch):
+    monkeypatch.setattr(provider, "signing_key", RSAKey.generate_key(2048))
+    assert role_after_sign_in(provider, groups=["nurses"]) is None
 
 
-def test_settings_that_cannot_work_are_refused(configure, issuer):
+def test_a_change_of_settings_keeps_the_secret_hidden_and_signs_its_people_out(configure, provider):
+    assert role_after_sign_in(provider, client := Client(), groups=["nurses"])
+    assert SECRET not in configure(client_secret="").text
+    assert (Provider.objects.get().client_secret, role_of(client)) == (SECRET, None)
+    assert SECRET not in client_as(Role.ADMINISTRATOR).get("/settings/identity-provider/").text
+    configure(client_secret="", client_id="another")
+    assert Provider.objects.get().client_secret == ""
+
+
+def test_settings_that_cannot_work_are_refused(configure, provider):
+    saved = list(Provider.objects.values())
     for field, changes in [
         ("issuer", {"issuer": "not an address"}),
-        ("issuer", {"issuer": f"{issuer}/nothing-here"}),
-        ("issuer", {"issuer": f"{issuer}/"}),
+        ("issuer", {"issuer": f"{provider.issuer}/nothing-here"}),
+        ("issuer", {"issuer": f"{provider.issuer}/"}),
         ("scopes", {"scopes": "profile"}),
-        ("clinician_groups", {"clinician_groups": "", "reviewer_groups": ""}),
+        ("clinician_groups", dict.fromkeys(GROUPS, "")),
     ]:
         assert list(configure(**changes).json()["fields"]) == [field]
-    assert not Provider.objects.exists()
+    assert list(Provider.objects.values()) == saved

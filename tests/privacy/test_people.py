@@ -44,8 +44,8 @@ def role_of(client):
 
 def test_a_person_signs_in_with_a_password_and_lands_where_they_were_going(pat):
     client = Client()
-    assert 'name="next" value="/dashboard/"' in client.get("/dashboard/").text
-    assert sign_in(PASSWORD, client, next="/dashboard/").url == "/dashboard/"
+    assert 'name="next" value="/cases/"' in client.get("/cases/").text
+    assert sign_in(PASSWORD, client, next="/cases/").url == "/cases/"
     assert role_of(client) == "reviewer"
     assert client.session.get_expiry_age() == 12 * 3600
     for elsewhere in ("//elsewhere.invalid/", "https://elsewhere.invalid/", "/\\elsewhere.invalid", "no-such-name"):

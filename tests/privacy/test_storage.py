@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from cdss.cases import keys, sound
 from cdss.cases.encryption import BLOCK_BYTES, HEADER, OVERHEAD, DamagedFileError
 from cdss.cases.models import Recording
-from cdss.cases.storage import on_disk
+from cdss.cases.storage import delete_abandoned_files, delete_case_files, on_disk
 
 SECRET = b"she takes warfarin " * 10_000
 NOISE = np.random.default_rng(0).integers(-3000, 3000, 5 * sound.SAMPLE_RATE, np.int16)
@@ -63,7 +63,18 @@ def test_a_write_that_fails_leaves_the_old_file_and_nothing_else():
         raise ZeroDivisionError
     with default_storage.open("case/file") as file:
         assert file.read() == b"old"
-    assert list(on_disk("case").iterdir()) == [on_disk("case/file")]
+    assert list(keys.stored_files()) == [on_disk("case/file")]
+
+
+def test_a_half_written_file_goes_with_its_case_or_once_it_is_abandoned():
+    with pytest.raises(FileNotFoundError), default_storage.open("case/file", "wb"):
+        delete_case_files("case")
+    with pytest.raises(FileNotFoundError), default_storage.open("case/file", "wb"):
+        delete_abandoned_files()
+        (unfinished,) = keys.stored_files()
+        os.utime(unfinished, (0, 0))
+        delete_abandoned_files()
+    assert list(keys.stored_files()) == []
 
 
 @pytest.mark.parametrize("harm", ["flip", "swap", "zero"])
