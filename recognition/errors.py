@@ -5,5 +5,9 @@ class UnreadableFileError(Exception):
     """A file that cannot be analysed. The message gives the cause; the caller adds the file's name."""
 
 
+class NoSoundError(UnreadableFileError):
+    """A recording with nothing to hear. It may still have a picture."""
+
+
 class ModelUnavailableError(Exception):
     """A model could not be fetched or loaded. The message says which, and what to do."""

@@ -1,12 +1,14 @@
 """Turns an uploaded recording or transcript into utterances."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from math import inf
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cdss.camera.watching import watcher_path_of
 from cdss.cases import jobs, sound
 from cdss.cases.actions.log import announce, pin_model
 from cdss.cases.actions.speech import add_utterances, shifted
@@ -14,9 +16,10 @@ from cdss.cases.models import Case, Job, Recording
 from cdss.cases.stored import Stored
 from cdss.protocol.facts import Utterance
 from recognition.audio.decode import Sound
-from recognition.errors import NO_SPEECH, UnreadableFileError
+from recognition.errors import NO_SPEECH, NoSoundError, UnreadableFileError
 from recognition.recogniser import Recogniser
 from recognition.transcripts import read_transcript
+from recognition.video.decode import Video
 
 UTTERANCES_A_TRANSACTION = 200
 BLOCKS_A_WRITE = 60
@@ -40,6 +43,9 @@ def read_upload(job: Job, recogniser: Recogniser) -> None:
             heard = _store(job, recording, recogniser.transcriber.transcribe(_kept(job, media, recording)))
             recording.recognised_s = recording.length_s
             recording.problem = media.cut_short or ("" if heard else NO_SPEECH)
+    except NoSoundError as error:
+        recording.problem = str(error)
+        _take_picture_alone(recording)
     except UnreadableFileError as error:
         recording.problem = str(error)
     with jobs.holding(job) as case:
@@ -47,6 +53,15 @@ def read_upload(job: Job, recogniser: Recogniser) -> None:
         if version:
             pin_model(case, version)
         announce(case)
+
+
+def _take_picture_alone(recording: Recording) -> None:
+    """It is kept for review. Its lack of sound stays a problem unless a watcher will read it."""
+    video = Video(Stored(str(recording.upload)))
+    with suppress(UnreadableFileError):
+        recording.length_s = recording.recognised_s = video.length_s()
+        if watcher_path_of(recording.case):
+            recording.problem = video.cut_short or ""
 
 
 def _end_so_far(case: Case) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from django.utils.module_loading import autodiscover_modules
 
+from cdss.camera import watching
 from cdss.cases import jobs
 from cdss.cases.errors import RefusedError
 from cdss.cases.models import Job
@@ -17,6 +18,7 @@ from workers.read_upload import read_upload
 from workers.teach import teach
 from workers.teach_activation import activate
 from workers.understand import understand
+from workers.watch import watch_live, watch_upload
 
 logger = logging.getLogger(__name__)
 
@@ -25,6 +27,8 @@ TASKS: dict[str, Callable[[Job, Recogniser], float | None]] = {
     Job.Kind.LISTEN: listen,
     Job.Kind.READ_UPLOAD: read_upload,
     Job.Kind.UNDERSTAND: understand,
+    watching.LIVE: watch_live,
+    watching.UPLOAD: watch_upload,
     TEACH: teach,
     ACTIVATE: activate,
 }

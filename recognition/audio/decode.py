@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from recognition.audio.mixing import Mixer
 from recognition.audio.truncation import LastFrame, ends_early, lacks_bytes
-from recognition.errors import UnreadableFileError
+from recognition.errors import NoSoundError, UnreadableFileError
 from recognition.files import Openable
 
 SAMPLE_RATE = 16000
@@ -52,7 +52,7 @@ class Sound:
         if mixer.peak < _SILENT_PEAK:
             if cut or damaged:
                 raise UnreadableFileError("the file is cut short or damaged, and no sound could be read")
-            raise UnreadableFileError("the recording is silent" if samples else "the sound track is empty")
+            raise NoSoundError("the recording is silent" if samples else "the sound track is empty")
         if cut:
             self.cut_short = f"the file is cut short: its sound breaks off after {samples / SAMPLE_RATE:.1f} s"
         elif damaged:
@@ -70,7 +70,7 @@ def _open(path: Openable) -> Iterator[InputContainer]:
             options = {"protocol_whitelist": "none"}
             with av.open(file, "r", container_options=options, metadata_errors="replace") as container:
                 if not container.streams.audio:
-                    raise UnreadableFileError("the file has no sound track")
+                    raise NoSoundError("the file has no sound track")
                 yield container
     except av.FFmpegError as error:
         if lacks_bytes(path):

@@ -14,6 +14,7 @@ from cdss.cases.stored import Stored
 from recognition.audio.decode import Sound
 from recognition.errors import UnreadableFileError
 from recognition.transcripts import is_transcript, read_transcript
+from recognition.video.decode import has_picture
 
 
 def add_upload(case_id: UUID, file: "UploadedFile[bytes]", offset_s: float | None) -> Recording:
@@ -44,7 +45,8 @@ def _kind(path: Stored, name: str) -> str:
         if is_transcript(path, name):
             read_transcript(path)
             return Recording.Kind.TRANSCRIPT
-        Sound(path)
+        if not has_picture(path):
+            Sound(path)
     except UnreadableFileError as error:
         raise RefusedError(f"{name}: {error}") from error
     return Recording.Kind.MEDIA
