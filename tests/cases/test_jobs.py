@@ -7,6 +7,7 @@ from django.utils import timezone
 from cdss.cases import jobs
 from cdss.cases.analysis import analysis_of
 from cdss.cases.models import Job
+from cdss.cases.tasks import DECLARED, Task
 from cdss.logs import DiscreetFormatter
 from workers import tasks
 
@@ -54,3 +55,29 @@ def test_a_failing_job_is_tried_three_times_then_reported_and_its_message_is_nev
     result = analysis_of(case)
     assert not result["pending"] and "recognition failed (ValueError)" in result["problems"][0]
     assert "in broken" in caplog.text and "Secret" not in caplog.text + str(result)
+
+
+def test_a_cancelled_job_stops_at_its_next_report_and_can_be_asked_for_again(case):
+    ask(case)
+    job = jobs.claim(Job.Queue.LIVE)
+    assert jobs.cancel(job.kind, job.subject)
+    with pytest.raises(jobs.LeaseLostError):
+        jobs.report(job, 0.5)
+    result = analysis_of(case)
+    assert not result["pending"] and result["problems"] == [jobs.CANCELLED]
+    ask(case)
+    assert jobs.claim(Job.Queue.LIVE)
+
+
+def test_a_periodic_task_comes_back_even_after_its_last_failure(db, monkeypatch):
+    def broken(job):
+        raise ValueError
+
+    periodic = Task("tidy", Job.Queue.MEDIA, broken, delay_s=0, every_s=3600)
+    monkeypatch.setitem(DECLARED, "tidy", periodic)
+    periodic.request()
+    for _ in range(jobs.MOST_ATTEMPTS):
+        Job.objects.filter(kind="tidy").update(due_at=timezone.now())
+        tasks.run(jobs.claim(Job.Queue.MEDIA), None)
+    job = Job.objects.get(kind="tidy")
+    assert "ValueError" in job.error and job.due_at > timezone.now() + timedelta(minutes=59)
