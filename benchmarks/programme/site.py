@@ -66,7 +66,7 @@ def _sometime(chance: random.Random) -> datetime:
 def _copy(words: Words, started_at: datetime, bay: Bay) -> None:
     original = words.summary.case
     case = _like(original, id=uuid4(), started_at=started_at, bay_id=bay.pk)
-    _like(words, summary_id=_like(words.summary, id=None, case_id=case.pk).pk)
+    _like(words, summary_id=_like(words.summary, id=None, case_id=case.pk, started_s=started_at.timestamp()).pk)
     recording = Recording(case=case, kind=Recording.Kind.MEDIA, name="case.wav", closed=True, sha256=uuid4().hex)
     Recording.objects.bulk_create([recording])
     work = [

@@ -47,6 +47,6 @@ def _ask(client: Client, path: str, words: str | None) -> tuple[float, float]:
     # A request to the server opens its own connection, whose cache is empty.
     connection.close()
     wall, processor = time.perf_counter(), time.process_time()
-    response = client.post(path, {"words": words}) if words else client.get(path)
+    response = client.post(path, {"words": words}, secure=True) if words else client.get(path, secure=True)
     assert response.status_code == 200, f"{path} answered {response.status_code}"
     return 1000 * (time.perf_counter() - wall), 1000 * (time.process_time() - processor)

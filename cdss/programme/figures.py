@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from operator import attrgetter
 from statistics import quantiles
 from typing import Any
@@ -17,7 +18,7 @@ from cdss.review.models import Review
 
 TIMED = ("first_vitals", "primary_end", "intubation", "blood", "departure")
 MOST_MONTHS = 36
-ITEM_OUTCOMES = ("heard", "confirmed", "missing", "not_applicable")
+ITEM_OUTCOMES = ("confirmed", "missing", "not_applicable")
 ALERT_COUNTS = ("raised", "right", "wrong", "unsure")
 
 
@@ -80,16 +81,17 @@ class Figures(TypedDict):
 
 
 def figures_for(user: Any, chosen: dict[str, Any], names: Names) -> Figures:
-    columns = ("started_at", "standing", "review_state", "items_done", "items_applying", *ITEM_OUTCOMES, *ALERT_COUNTS)
+    columns = ("started_s", "standing", "review_state", "items", "items_done", "items_applying", *ITEM_OUTCOMES)
     found = summaries_for(user, chosen).filter(case__sample=False)
-    rows = list(found.values_list(*columns, *(f"{name}_s" for name in TIMED), named=True))
-    counted = [row for row in rows if row.standing == Standing.RECORDED]
+    rows = list(found.values_list(*columns, *ALERT_COUNTS, *(f"{name}_s" for name in TIMED), named=True))
+    recorded = Standing.RECORDED.value
+    counted = [row for row in rows if row.standing == recorded]
     return {
         "totals": _totals(counted),
         "months": _months(counted),
         "items": _items(counted, names),
         "rules": _rules(counted, names),
-        "left_out": dict(Counter(row.standing for row in rows if row.standing != Standing.RECORDED)),
+        "left_out": dict(Counter(row.standing for row in rows if row.standing != recorded)),
         "updating": behind().filter(case__sample=False).exclude(case__summary__by_log=Standing.RUNNING).count(),
     }
 
@@ -99,7 +101,7 @@ def _totals(rows: Sequence[Any]) -> Totals:
     return {
         "cases": len(rows),
         "signed_off": [row.review_state for row in rows].count(Review.State.SIGNED_OFF.value),
-        "completion": _share(sum(row.items_done for row in rows), sum(row.items_applying for row in rows)),
+        "completion": _share(sum(_column(rows, "items_done")), sum(_column(rows, "items_applying"))),
         "times": {name: _spread(_column(rows, f"{name}_s")) for name in TIMED},
         "alerts": raised,
         "alerts_a_case": _share(raised, len(rows)),
@@ -113,7 +115,7 @@ def _months(rows: Sequence[Any]) -> list[Month]:
     """The latest, with no month skipped."""
     zone, by_month = timezone.get_current_timezone(), defaultdict(list)
     for row in rows:
-        day = row.started_at.astimezone(zone)
+        day = datetime.fromtimestamp(row.started_s, zone)
         by_month[day.year * 12 + day.month - 1].append(row)
     last = max(by_month, default=-1)
     first = min((month for month in by_month if month > last - MOST_MONTHS), default=0)
@@ -121,8 +123,11 @@ def _months(rows: Sequence[Any]) -> list[Month]:
 
 
 def _items(rows: Sequence[Any], names: Names) -> list[ItemFigures]:
-    heard, confirmed, missing, aside = (Counter(_codes(rows, outcome)) for outcome in ITEM_OUTCOMES)
-    listed = heard + confirmed + missing + aside
+    confirmed, missing, aside = (Counter(_codes(rows, outcome)) for outcome in ITEM_OUTCOMES)
+    listed = Counter[str]()
+    for checklist, cases in Counter(_column(rows, "items")).items():
+        listed.update(dict.fromkeys(checklist.split(), cases))
+    heard = listed - confirmed - missing - aside
     return [
         {
             "item": code,

@@ -53,7 +53,6 @@ def _row(summary: Any, excerpt: Excerpt | None) -> CaseRow:
         "items_applicable": summary.items_applying,
         "alerts": summary.alerts.split(),
     }
-    judged = summary.standing not in (*UNJUDGED, Standing.PROCESSING) and summary.by_log != Standing.EMPTY
     return {
         "id": case.pk,
         "started_at": case.started_at,
@@ -67,6 +66,6 @@ def _row(summary: Any, excerpt: Excerpt | None) -> CaseRow:
         "open_follow_ups": summary.open_follow_ups,
         "age": summary.age,
         "departure_s": summary.departure_s,
-        "findings": findings if judged else None,
+        "findings": None if summary.standing in UNJUDGED else findings,
         "excerpt": excerpt,
     }

@@ -22,6 +22,8 @@ class Summary(models.Model):
     # False while the case can change by itself, as its clock runs.
     settled = models.BooleanField(default=False)
     by_log = models.CharField(max_length=12, choices=Standing, default=Standing.EMPTY)
+    # The case's start as a Unix time, which is read ten times faster than a date.
+    started_s = models.FloatField(default=0)
     age = models.FloatField(null=True, blank=True)
     arrival_s = models.FloatField(null=True, blank=True)
 
@@ -36,8 +38,8 @@ class Summary(models.Model):
 
     items_done = models.PositiveSmallIntegerField(default=0)
     items_applying = models.PositiveSmallIntegerField(default=0)
-    # The required items by their outcome. A monitor's tick counts as confirmed.
-    heard = Codes()
+    # The required items, and those of them that were not simply heard. A monitor's tick counts as confirmed.
+    items = Codes()
     confirmed = Codes()
     missing = Codes()
     not_applicable = Codes()

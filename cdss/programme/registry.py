@@ -44,9 +44,6 @@ def _cells(summary: Any) -> dict[str, Any]:
         **{f"{name}_s": getattr(summary, f"{name}_s") for name in STEPS},
         "items_done": summary.items_done,
         "items_applicable": summary.items_applying,
-        "completion_percent": round(100 * summary.items_done / summary.items_applying, 1)
-        if summary.items_applying
-        else None,
         "items_confirmed": len(summary.confirmed.split()),
         "items_missing": " ".join(summary.missing.split()),
         "alert_count": len(alerts),
@@ -57,8 +54,9 @@ def _cells(summary: Any) -> dict[str, Any]:
     if summary.arrival_s is not None:
         arrived = timezone.localtime(case.started_at + timedelta(seconds=summary.arrival_s))
         cells |= {"HospitalArrivalDate": arrived.date().isoformat(), "HospitalArrivalTime": f"{arrived:%H:%M:%S}"}
-    unjudged = summary.standing in UNJUDGED or summary.by_log == Standing.EMPTY
-    return cells | dict.fromkeys(JUDGED) if unjudged else cells
+    if summary.standing == Standing.RECORDED and summary.items_applying:
+        cells["completion_percent"] = round(100 * summary.items_done / summary.items_applying, 1)
+    return cells | dict.fromkeys(JUDGED) if summary.standing in UNJUDGED else cells
 
 
 def _plain(cell: object) -> object:

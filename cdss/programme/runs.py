@@ -4,16 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
-from math import ceil
+from math import ceil, log2
 from statistics import median
 
 # Within the viewBox of run_chart.html.
-LEFT, RIGHT, TOP, BOTTOM = 52, 318, 12, 142
-# So many points running on one side of the median are unlikely to be chance.
-SHIFT = 6
+LEFT, RIGHT, TOP, BOTTOM = 52, 312, 12, 142
 # A point that rests on fewer cases or alerts is drawn hollow.
 FEW = 5
-MOST_LABELS = 4
+MOST_LABELS = 3
 
 
 @dataclass(frozen=True)
@@ -68,7 +66,7 @@ def run_chart(title: str, samples: Sequence[Sample], show: Callable[[float], str
         path=" ".join(f"{'L' if index - 1 in present else 'M'}{x(index)} {y(value)}" for index, _, value in known),
         median_y=y(middle),
         levels=[(y(value), show(value)) for value in (0, top / 2, top)],
-        months=[(x(index), f"{samples[index].month:%b %y}") for index in labelled],
+        months=[(x(index), f"{samples[index].month:%b %Y}") for index in labelled],
     )
 
 
@@ -76,7 +74,9 @@ def _shift(points: list[tuple[date, float]], middle: float) -> str:
     """The latest one. A point on the median neither makes nor breaks a run."""
     off = [(month, value > middle) for month, value in points if value != middle]
     runs = [(above, [month for month, _ in run]) for above, run in groupby(off, key=lambda point: point[1])]
+    # Chance makes longer runs in a longer chart, so a fixed limit would find a shift in half of all three-year charts.
+    limit = round(log2(len(off) or 1) + 3)
     for above, months in reversed(runs):
-        if len(months) >= SHIFT:
+        if len(months) > limit:
             return f"A shift: {'above' if above else 'below'} it from {months[0]:%b %Y} to {months[-1]:%b %Y}."
     return ""

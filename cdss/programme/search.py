@@ -75,7 +75,9 @@ class Search:
         """For each case, the first utterance with the most of the words."""
         indexed = Words.objects.filter(summary__in=summaries).values_list("summary__case", "numbers", "text")
         best = [Q(case=case, number=numbers[self._best_line(text)]) for case, numbers, text in indexed if numbers]
-        spoken = Utterance.objects.filter(reduce(or_, best, Q(pk=None))).values_list("case", "start", "text")
+        spoken = (
+            Utterance.objects.filter(reduce(or_, best, Q(pk__in=[]))).order_by().values_list("case", "start", "text")
+        )
         return {case: {"time": start, "pieces": self._pieces(text)} for case, start, text in spoken}
 
     def _best_line(self, text: str) -> int:

@@ -17,7 +17,7 @@ class Standing(TextChoices):
 
 
 # In these, that an item was not heard or an alert not raised says nothing about the team.
-UNJUDGED = (Standing.FAILED, Standing.EMPTY)
+UNJUDGED = (Standing.PROCESSING, Standing.FAILED, Standing.EMPTY)
 
 
 def standing_now(by_log: object, case: str = "") -> Choose:

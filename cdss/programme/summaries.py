@@ -60,12 +60,13 @@ def summary_fields(digest: Digest) -> dict[str, Any]:
     raised, (done, applying), steps = [each for each in digest.alerts if each.seen], digest.completion, digest.steps
     return {
         "by_log": digest.standing,
+        "started_s": digest.case.started_at.timestamp(),
         "age": digest.chart.patient.number("age"),
         "arrival_s": digest.arrival,
         **{f"{name}_s": digest.since_arrival(steps[name].time) if name in steps else None for name in STEPS},
         "items_done": done,
         "items_applying": applying,
-        "heard": items("heard"),
+        "items": _codes(digest.outcomes),
         "confirmed": items("confirmed", "monitor"),
         "missing": items("unsure", "not_heard", "not_done"),
         "not_applicable": items("not_applicable"),

@@ -53,7 +53,11 @@ def uploads_of(recordings: Sequence[Recording]) -> list[Upload]:
         work[job.subject].append(job)
     # Read after the jobs, so that a job which ends meanwhile cannot hide its problem.
     problems = dict(Recording.objects.filter(case__in=cases).values_list("pk", "problem"))
-    spoken = Utterance.objects.filter(case__in=cases).order_by().values_list("case")
+    spoken = (
+        Utterance.objects.filter(case__in=[case for case in cases if any(job.due_at for job in work[case])])
+        .order_by()
+        .values_list("case")
+    )
     counts = spoken.annotate(read=Count("pk", filter=Q(understood=True)), total=Count("pk"))
     understood = {case: read / total for case, read, total in counts}
     same = Recording.objects.filter(sha256__in={each.sha256 for each in recordings} - {""}).order_by()

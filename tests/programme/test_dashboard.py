@@ -87,6 +87,6 @@ def test_a_run_chart_breaks_at_a_gap_and_names_a_shift():
         samples = [Sample(date(2026 + n // 12, n % 12 + 1, 1), value, 9, "") for n, value in enumerate(values)]
         return run_chart("Alerts", samples, "{:g}".format, 1)
 
-    assert "A shift: below it from Jul 2026 to Jan 2027" in chart([5, 6, 5, 6, 5, 6, 2, 2, None, 2, 1, 2, 2]).caption
-    assert "shift" not in chart([5, 1] * 7).caption
+    assert "A shift: below it from Sep 2026 to May 2027" in chart([5, 6] * 4 + [2, 2, None] + [1, 2] * 3).caption
+    assert "shift" not in chart(([5] * 6 + [1] * 6) * 3).caption
     assert chart([1, 2, None, 2]).path.count("M") == 2 and chart([None]).dots == []

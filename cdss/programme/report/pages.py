@@ -42,7 +42,7 @@ def report_pdf(case: Case) -> bytes:
     case.refresh_from_db()
     digest, review = Digest(case), review_of(case)
     standing = digest.standing if by_jobs == Standing.RECORDED else by_jobs
-    judged = standing not in UNJUDGED and digest.standing != Standing.EMPTY
+    judged = standing not in UNJUDGED
     with TemporaryDirectory() as fonts:
         paper = Paper(Path(fonts))
         paper.set_title("Trauma resuscitation report")
