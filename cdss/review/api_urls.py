@@ -17,6 +17,8 @@ of_a_case = [
     path("follow-ups/<uuid:follow_up_id>/", follow_ups.OneFollowUp.as_view()),
     path("sound/", media.Sound.as_view()),
     path("waveform/", media.Waveform.as_view()),
+    path("frames/", media.FrameTimes.as_view()),
+    path("frame/", media.Frame.as_view()),
     path("recordings/<uuid:recording_id>/video/", media.Video.as_view()),
 ]
 urlpatterns = [path("cases/<uuid:case_id>/", include(of_a_case))]

@@ -51,6 +51,7 @@ class Standing(TypedDict):
     signed_at: datetime | None
     summary: str
     recordings: list[RecordingState]
+    frames: int
     redacted: list[tuple[float, float]]
 
 
@@ -81,6 +82,7 @@ def standing_of(case: Case) -> Standing:
         "signed_at": review.signed_at,
         "summary": review.summary,
         "recordings": [_recording(each, preparing.get(each.pk), stretches) for each in recordings],
+        "frames": case.frames.count(),
         "redacted": [(each.start, each.end) for each in stretches],
     }
 

@@ -4,7 +4,7 @@ from typing import Any
 from uuid import UUID
 
 from django.core.files.storage import default_storage
-from django.http import Http404, HttpResponseBase
+from django.http import Http404, HttpResponse, HttpResponseBase
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -17,9 +17,11 @@ from cdss.accounts.audit import Action
 from cdss.accounts.roles import Ability
 from cdss.api.ranges import CHUNK_BYTES, ranged
 from cdss.api.shapes import file_of, gives, valid
+from cdss.camera import frames
 from cdss.cases.access import case_or_404
 from cdss.cases.models import Recording
 from cdss.protocol.events import LONGEST_CASE_S
+from cdss.review.api.requests import At
 from cdss.review.media import uploads
 from cdss.review.media.stretches import stretches_of
 from cdss.review.media.track import Track, with_sound
@@ -84,6 +86,25 @@ class Video(APIView):
         case = case_or_404(request.user, case_id)
         prepare_upload.request(case.recordings.get(pk=recording_id, kind=Recording.Kind.MEDIA).pk, case)
         return Response(status=202)
+
+
+class FrameTimes(APIView):
+    @needs(Ability.READ_CASES, what="Read the timeline")
+    @extend_schema(responses=gives(list[float]))
+    def get(self, request: Request, case_id: UUID) -> Response:
+        """The times of the frames that the bay's camera took."""
+        return Response(frames.times(case_or_404(request.user, case_id)))
+
+
+class Frame(APIView):
+    @needs(Ability.READ_CASES, audit=Action.PLAYBACK, what="Played the camera's frames")
+    @extend_schema(parameters=[At], responses=file_of("image/jpeg"))
+    def get(self, request: Request, case_id: UUID) -> HttpResponse:
+        """What the bay's camera saw at a moment."""
+        case = case_or_404(request.user, case_id)
+        if (jpeg := frames.jpeg_at(case, valid(At, request.query_params.dict())["at"])) is None:
+            raise Http404("The camera took no frame at this moment.")
+        return HttpResponse(jpeg, content_type="image/jpeg")
 
 
 def _read(name: str, first: int, end: int) -> Iterator[bytes]:

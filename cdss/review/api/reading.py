@@ -10,7 +10,7 @@ from cdss.accounts.access import needs
 from cdss.accounts.roles import Ability
 from cdss.api.shapes import gives, valid
 from cdss.cases.access import case_or_404
-from cdss.protocol.events import LONGEST_CASE_S
+from cdss.review.api.requests import At
 from cdss.review.moment import Moment, moment_of
 from cdss.review.standing import Standing, standing_of
 from cdss.review.timeline import Timeline, timeline_of
@@ -20,8 +20,8 @@ class Version(serializers.Serializer[None]):
     as_seen = serializers.BooleanField(default=False, help_text="As the team saw it, with no correction.")
 
 
-class When(Version):
-    at = serializers.FloatField(min_value=0, max_value=LONGEST_CASE_S, help_text="Seconds from second zero.")
+class When(At, Version):
+    pass
 
 
 class CaseReview(APIView):

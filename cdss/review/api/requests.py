@@ -5,6 +5,7 @@ from typing import Annotated
 from uuid import uuid4
 
 from pydantic import Field, StringConstraints
+from rest_framework import serializers
 from rest_framework.request import Request
 
 from cdss.accounts.access import Access
@@ -14,6 +15,10 @@ from cdss.protocol.events import LONGEST_CASE_S
 Time = Annotated[float, Field(ge=0, le=LONGEST_CASE_S, description="Seconds from the case's second zero.")]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
 Remark = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)]
+
+
+class At(serializers.Serializer[None]):
+    at = serializers.FloatField(min_value=0, max_value=LONGEST_CASE_S, help_text="Seconds from second zero.")
 
 
 def author_of(request: Request) -> str:

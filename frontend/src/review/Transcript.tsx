@@ -1,4 +1,3 @@
-import { MessageSquare, Pencil, Plus } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { stopwatch } from "../words";
 import { can } from "./api";
@@ -42,16 +41,16 @@ export function Transcript() {
         {mayCorrect.value && (
           <>
             <button type="button" disabled={!lines.length} onClick={editLine}>
-              <Pencil aria-hidden /> Line
+              Correct line
             </button>
             <button type="button" onClick={() => open(<ValueDialog time={time.value} />)}>
-              <Plus aria-hidden /> Value
+              Add value
             </button>
           </>
         )}
         {can("review") && (
           <button type="button" onClick={() => open(<CommentDialog />)}>
-            <MessageSquare aria-hidden /> Comment
+            Comment
           </button>
         )}
       </div>

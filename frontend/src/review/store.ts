@@ -39,8 +39,7 @@ export const entriesByLine = computed(() => {
   const byLine = new Map<number, Entry[]>();
   for (const entry of timeline.value.entries) {
     const line = lineOf(entry);
-    if (line && (!entry.derived || entry.doubtful))
-      byLine.set(line.number, [...(byLine.get(line.number) ?? []), entry]);
+    if (line && !entry.derived) byLine.set(line.number, [...(byLine.get(line.number) ?? []), entry]);
   }
   return byLine;
 });

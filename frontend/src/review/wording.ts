@@ -41,8 +41,8 @@ export const MEASURES: Record<string, string> = {
   minutes_since_injury: "Minutes since the injury",
 };
 
-export function origin({ source, doubtful, author, afterwards }: Entry): string {
-  if (doubtful) return "Doubtful";
+export function origin({ kind, source, doubtful, author, afterwards }: Entry): string {
+  if (doubtful) return kind === "tick" ? "Doubtful: was it done?" : "Doubtful";
   if (source === "person") return `${afterwards ? "Confirmed by" : "By hand,"} ${author ?? "a person"}`;
   return source === "heard" ? "Heard" : "Monitor";
 }

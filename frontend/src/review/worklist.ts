@@ -23,7 +23,15 @@ const order = (a: Point, b: Point) => timeOf(a) - timeOf(b) || keyOf(a).localeCo
 
 export const alerts = computed(() => timeline.value.alerts);
 export const unjudged = computed(() => alerts.value.filter(({ verdict }) => !verdict));
-export const doubts = computed(() => timeline.value.entries.filter(({ doubtful }) => doubtful).sort(order));
+
+/** A dose that was heard also offers its item's tick. Confirming or striking the dose settles both. */
+const ownEntries = computed(() => {
+  const doses = new Set(timeline.value.entries.filter(isDose).map(({ id }) => id));
+  return timeline.value.entries
+    .filter(({ id, derived, doubtful }) => !derived || (doubtful && !doses.has(id.split(">")[0] ?? "")))
+    .sort(order);
+});
+export const doubts = computed(() => ownEntries.value.filter(({ doubtful }) => doubtful));
 
 export const isDose = ({ value }: Entry): boolean =>
   value?.kind === "medication" && value.status === "given" && value.origin === "team";
@@ -44,10 +52,9 @@ export const omissions = computed(() => {
 
 export const toDo = computed<Point[]>(() => [...unjudged.value, ...doubts.value, ...uncharted.value]);
 
-export const listedEntries = computed(() => {
-  const own = timeline.value.entries.filter(({ derived, doubtful }) => !derived || doubtful);
-  return own.filter(({ kind }) => !entryKind.value || kind === entryKind.value).sort(order);
-});
+export const listedEntries = computed(() =>
+  ownEntries.value.filter(({ kind }) => !entryKind.value || kind === entryKind.value),
+);
 
 export const selected = computed(() =>
   [...alerts.value, ...timeline.value.entries].find((point) => keyOf(point) === selectedKey.value),

@@ -84,6 +84,13 @@ export class Brush {
     return width;
   }
 
+  /** Text that is cut short to fit, unless too little of it would be left. */
+  caption(colour: Colour, text: string, x: number, y: number, room: number): void {
+    if (room < 24 || this.text(colour, text, x, y, room)) return;
+    const fitting = Math.floor((text.length * (room - 12)) / this.widthOf(text));
+    if (fitting >= 3) this.text(colour, `${text.slice(0, fitting).trimEnd()}…`, x, y, room);
+  }
+
   line(colour: Colour, points: [number, number][]): void {
     const context = this.use(colour);
     context.lineWidth = 1.25;

@@ -23,7 +23,15 @@ export const clockLane: Lane = {
   label: "",
   height: 20,
   draw(brush, box) {
-    for (const time of gridTimes(box)) brush.text("muted", stopwatch(time), box.x(time) + 3, box.top + box.height / 2);
+    for (const time of gridTimes(box)) {
+      brush.text(
+        "muted",
+        stopwatch(time),
+        box.x(time) + 3,
+        box.top + box.height / 2,
+        box.x(box.until) - box.x(time) - 3,
+      );
+    }
   },
 };
 
@@ -36,9 +44,8 @@ export function phaseLane({ phases }: Timeline, length: number): Lane {
       all.forEach(([phase, start], index) => {
         const [left, right] = [Math.max(box.x(start), GUTTER), box.x(all[index + 1]?.[1] ?? length)];
         if (right <= left) return;
-        brush.rect(index % 2 ? "strong" : "muted", left, box.top + 1, Math.max(right - left - 1, 1), box.height - 2);
-        const names = [PHASES[phase], PHASES[phase].split(" ")[0] ?? ""];
-        names.some((name) => brush.text("on-strong", name, left + 4, box.top + box.height / 2, right - left - 6));
+        brush.rect("muted", left, box.top + 1, Math.max(right - left - 1, 1), box.height - 2);
+        brush.caption("on-strong", PHASES[phase], left + 4, box.top + box.height / 2, right - left - 6);
         brush.spot(box, left, right, `${PHASES[phase]}, from ${stopwatch(start)}`);
       });
     },
@@ -108,7 +115,7 @@ export function alertLane(alerts: Alert[], length: number, selected: unknown): L
         // One that a correction took away is hollow.
         if (!alert.stands) brush.rect("surface", left + 1.5, row.top + 1.5, right - left - 3, row.height - 3);
         const inset = Math.max(left, GUTTER) + 3;
-        brush.text(alert.stands ? ink : "text", alert.title, inset, row.top + 7.5, right - inset);
+        brush.caption(alert.stands ? ink : "text", alert.title, inset, row.top + 7.5, right - inset);
         brush.spot(row, left, right, `${SEVERITIES[alert.severity]}: ${alert.title}`, alert);
       });
     },
@@ -134,7 +141,7 @@ export function entryLane(label: string, entries: Entry[], selected: unknown): L
         const y = row.top + 7;
         if (entry === selected) brush.mark("text", shape, x, y, 6);
         brush.mark(colour, shape, x, y, 3.5);
-        brush.text("text", entry.label, x + 7, y, box.x(entries[index + rows]?.time ?? box.until) - x - 13);
+        brush.caption("text", entry.label, x + 7, y, box.x(entries[index + rows]?.time ?? box.until) - x - 13);
         brush.spot(row, x, x, `${entry.label} · ${origin(entry)}`, entry);
       });
     },
@@ -150,7 +157,7 @@ export function commentLane(comments: Comment[]): Lane {
       comments.forEach(({ time, text, author }, index) => {
         const [x, y] = [box.x(time), box.top + box.height / 2];
         brush.rect("text", x - 1, box.top + 3, 3, box.height - 6);
-        brush.text("text", text, x + 6, y, box.x(comments[index + 1]?.time ?? box.until) - x - 10);
+        brush.caption("text", text, x + 6, y, box.x(comments[index + 1]?.time ?? box.until) - x - 10);
         brush.spot(box, x, x, `${author}: ${text}`);
       });
     },

@@ -17,7 +17,10 @@ export function vitalLanes({ vitals }: Timeline): Lane[] {
       const series = vitals[each];
       return series ? { series, title: MEASURES[each] ?? each } : [];
     });
-    const values = [...drawn.flatMap(({ series }) => series.points.map(([, value]) => value)), ...(main.normal ?? [])];
+    const values = [
+      ...drawn.flatMap(({ series }) => series.points.map(([, value]) => value)),
+      ...(name === "gcs" ? [3, 15] : (main.normal ?? [])),
+    ];
     const low = values.reduce((least, value) => Math.min(least, value));
     const high = values.reduce((most, value) => Math.max(most, value), low + 1);
     const draw = (brush: Brush, box: Box) => {
@@ -51,10 +54,11 @@ function plot(brush: Brush, box: Box, { points, normal }: Series, title: string,
     const flag = normal && value < normal[0] ? "↓" : normal && value > normal[1] ? "↑" : "";
     // A monitor's samples are the line itself.
     if (source !== "monitor") brush.mark(...lookOf({ source, doubtful: false }), x, y(value), 2.5);
-    if (x > free) {
+    if (x > free && x < box.x(box.until)) {
       const width = brush.widthOf(text + flag);
-      brush.rect("surface", x + 4, y(value) - 5.5, width + 2, 11, 0.85);
-      brush.text(flag ? "critical" : "text", text + flag, x + 5, y(value));
+      const left = x + width + 6 > box.x(box.until) ? x - width - 5 : x + 5;
+      brush.rect("surface", left - 1, y(value) - 5.5, width + 2, 11, 0.85);
+      brush.text(flag ? "critical" : "text", text + flag, left, y(value));
       free = x + width + (source === "monitor" ? 60 : 6);
     }
     brush.spot({ top: y(value) - 9, height: 18 }, x, x, `${title} ${text}${flag} at ${stopwatch(time)}`);
