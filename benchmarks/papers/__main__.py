@@ -52,7 +52,7 @@ def main(cache: Path, table: Path | None, epochs: float, size: float, seed: int)
     cache.mkdir(parents=True, exist_ok=True)
 
     def sized(name: str, changes: dict[str, Any]) -> Recipe:
-        settings: dict[str, Any] = {"epochs": epochs, "seed": seed, "size": 1 if name == "default" else size}
+        settings: dict[str, Any] = {"epochs": epochs, "seed": seed, "size": size}
         return replace(RECIPES[name], **SHARED | settings | changes)
 
     cases = load_cases([CORPUS])

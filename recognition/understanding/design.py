@@ -25,7 +25,7 @@ class Design:
     # What becomes of a word that is no keyword.
     spotting: Spotting = "mark"
     unit: Unit = "utterance"
-    # Scales the widths of all but the pretrained encoder. At 1 they are the papers'.
+    # Scales the widths of the papers' parts. At 1 they are as published.
     size: float = 1.0
 
 

@@ -26,7 +26,7 @@ class Dense(nn.Sequential):
 
 # Each is made from the widths of the parts, and the size.
 FUSIONS: dict[Fusion, Callable[[Sequence[int], float], Dense | AttentionFusion]] = {
-    "linear": lambda widths, size: Dense(widths, scaled(WIDTH, size), nn.LayerNorm(scaled(WIDTH, size))),
+    "linear": lambda widths, _: Dense(widths, WIDTH, nn.LayerNorm(WIDTH)),
     "late": lambda widths, size: Dense(widths, scaled(WIDTH, size), nn.GELU(), nn.LayerNorm(scaled(WIDTH, size))),
     "joint": lambda widths, _: Dense(widths, sum(widths), nn.ReLU()),
     "attention": AttentionFusion,

@@ -14,7 +14,7 @@ from recognition.understanding.batch import Batch
 from recognition.understanding.conformer import SoundConformer, TextConformer
 from recognition.understanding.context import CONTEXTS, Memory
 from recognition.understanding.convolution import SoundConvolution, TextConvolution
-from recognition.understanding.design import Audio, Design, Text, scaled
+from recognition.understanding.design import Audio, Design, Text
 from recognition.understanding.encoder import TextEncoder
 from recognition.understanding.fusion import FUSIONS, WIDTH
 from recognition.understanding.heads import Heads
@@ -51,8 +51,8 @@ class Network(nn.Module):
         self.design, self._reads_words = design, design.readout == "words" and design.text != "none"
         self.encoder = TEXT_ENCODERS[design.text](design, words) if design.text != "none" else None
         self.listener = AUDIO_ENCODERS[design.audio](design.size) if design.audio != "none" else None
-        widths, word_width = [part.width for part in (self.encoder, self.listener) if part], scaled(WIDTH, design.size)
-        self.turn = FUSIONS[design.fusion](widths + [word_width] * self._reads_words, design.size)
+        widths = [part.width for part in (self.encoder, self.listener) if part]
+        self.turn = FUSIONS[design.fusion](widths + [WIDTH] * self._reads_words, design.size)
         width = self.turn.width
         self.pause = nn.Linear(1, width)
         self.context = CONTEXTS[design.context](width)
@@ -63,9 +63,9 @@ class Network(nn.Module):
         self.dropout = nn.Dropout(DROPOUT)
         if self.encoder and self._reads_words:
             self.echo = nn.Parameter(torch.zeros(3, self.encoder.words.embedding_dim))
-            self.word = nn.Linear(self.encoder.width, word_width)
-            self.steer = nn.Linear(width, word_width)
-            self.by_word = nn.Linear(word_width, heads.size, bias=False)
+            self.word = nn.Linear(self.encoder.width, WIDTH)
+            self.steer = nn.Linear(width, WIDTH)
+            self.by_word = nn.Linear(WIDTH, heads.size, bias=False)
 
     @property
     def outputs(self) -> list[nn.Linear]:
