@@ -20,6 +20,8 @@ DOUBT_AFTER_UNDO_S = 15
 # An item that nobody has spoken of for this long is no longer shown as requested or in progress.
 UNDER_WAY_FOR_S = 300
 EXHALED_CO2 = 10
+# An offer this sure is more likely done than not, so no alert says that it was not heard.
+LIKELY = 0.5
 
 Signal = tuple[float, ItemState, Noted[Any]]
 
@@ -30,6 +32,7 @@ class ItemHistory:
     set_aside: Noted[Mark] | None = None
     offer: Noted[Any] | None = None
     under_way: Noted[ItemClaim] | None = None
+    likely_at: float = float("inf")
 
     @property
     def settled_at(self) -> float:
@@ -100,6 +103,8 @@ def _history(signals: list[Signal]) -> ItemHistory:
             history.ticks.append(noted)
         elif state in ("done", "heard"):
             history.offer = noted
+            if isinstance(noted.fact, ItemClaim) and noted.fact.confidence >= LIKELY and time > doubt_until:
+                history.likely_at = min(history.likely_at, time)
         else:
             history.under_way = noted
     return history

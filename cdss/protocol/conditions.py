@@ -30,7 +30,8 @@ def spans_of(condition: rules.Condition, chart: Chart, raised: Mapping[str, list
             return _done(condition, chart)
         case rules.Open():
             codes = chart.protocol.items_named_by(condition)
-            return [Span(0, max(chart.items[code].settled_at for code in codes))]
+            items = [chart.items[code] for code in codes]
+            return [Span(0, max(min(item.settled_at, item.likely_at) for item in items))]
         case rules.Reached():
             return _reached(condition, chart)
         case rules.Raised():

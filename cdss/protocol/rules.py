@@ -79,7 +79,7 @@ class Done(Frozen):
 
 
 class Open(Frozen):
-    """One of the items, or an item of one of the groups, is neither done nor set aside."""
+    """One of the items, or an item of one of the groups, is not done, set aside, or offered as likely done."""
 
     kind: Literal["open"]
     items: tuple[Code, ...] = ()

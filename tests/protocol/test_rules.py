@@ -2,7 +2,7 @@
 
 import pytest
 
-from cdss.protocol.facts import Medication, Reading
+from cdss.protocol.facts import ItemClaim, Medication, Reading
 from cdss.protocol.shipped import shipped_protocols
 from tests.logs import Log, claim, finding, order
 
@@ -135,6 +135,16 @@ def test_primary_incomplete():
     assert log.fired("primary_incomplete") == [160]
     assert log.hear(159, "pupils").fired("primary_incomplete") == []
     assert Log().hear(100, phase="primary").fired("primary_incomplete") == []
+
+
+def test_a_likely_offer_holds_a_survey_prompt_back_until_it_is_rejected_and_never_ticks():
+    def offered(chance):
+        pupils = ItemClaim(item="pupils", state="heard", confidence=chance)
+        return Log().hear(50, *CORE[:-1], pupils).hear(100, phase="secondary")
+
+    assert offered(0.6).fired("primary_incomplete") == [] and offered(0.6).item("pupils")["state"] == "heard"
+    assert offered(0.4).fired("primary_incomplete") == [160]
+    assert offered(0.6).mark(120, "pupils", "open").fired("primary_incomplete") == [160]
 
 
 def test_survey_incomplete():
