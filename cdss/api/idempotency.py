@@ -63,7 +63,8 @@ class Attempt:
 
     def end(self, response: HttpResponseBase, case_id: UUID | None) -> None:
         """A request that failed changed nothing, so its key is free again."""
-        kept, case = KeptAnswer.objects.filter(pk=self.digest), Case.objects.filter(pk=case_id).first()
+        kept = KeptAnswer.objects.filter(pk=self.digest)
+        case = Case.objects.filter(pk=case_id).first() if case_id else None
         if response.status_code >= 300 or not isinstance(response, HttpResponse) or (case_id and not case):
             kept.delete()
         else:

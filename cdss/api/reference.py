@@ -55,7 +55,9 @@ def page(request: HttpRequest) -> HttpResponse:
         {"name": name, "text": _text(node.get("description", "")), "fields": _fields(node), "type": _type(node)}
         for name, node in sorted(schema()["components"]["schemas"].items())
     ]
-    return render(request, "api/reference.html", {"topics": dict(topics), "types": types, "errors": ERRORS})
+    return render(
+        request, "api/reference.html", {"topics": dict(sorted(topics.items())), "types": types, "errors": ERRORS}
+    )
 
 
 def _operation(method: str, path: str, operation: Json) -> Json:

@@ -14,7 +14,14 @@ from cdss.api.shapes import MARK, SHAPES, adapter, shape
 
 COMPONENTS = "#/components/schemas/"
 MARKS = re.compile(rf'"{MARK}": (\d+)')
-TOPICS = {"api": "Cases", "programme": "Lists and exports", "teaching": "Models"}
+# By the module or the app of a view.
+TOPICS = {
+    "api": "Cases",
+    "integration.bedside": "Bedside",
+    "integration.charts": "Charts",
+    "programme": "Lists and exports",
+    "teaching": "Models",
+}
 KEY_PARAMETER = {
     "name": HEADER,
     "in": "header",
@@ -41,8 +48,8 @@ class AutoSchema(openapi.AutoSchema):
         return operation
 
     def get_tags(self) -> list[str]:
-        app = type(self.view).__module__.split(".")[1]
-        return [TOPICS.get(app, app.capitalize())]
+        _, app, *_, module = getattr(self.view, self.method.lower()).__module__.split(".")
+        return [TOPICS.get(f"{app}.{module}") or TOPICS.get(app, app.capitalize())]
 
 
 def fill_shapes(result: dict[str, Any], **_: Any) -> dict[str, Any]:

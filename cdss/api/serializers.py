@@ -8,6 +8,8 @@ from rest_framework import serializers
 from cdss.cases.models import Case, Recording, Utterance
 from cdss.protocol.events import LONGEST_CASE_S
 
+YEARS = range(1900, 2201)
+
 
 class CaseSerializer(serializers.ModelSerializer[Case]):
     started_at = serializers.DateTimeField(required=False, help_text="The time of second zero. By default, now.")
@@ -20,6 +22,8 @@ class CaseSerializer(serializers.ModelSerializer[Case]):
     def validate_started_at(self, moment: datetime) -> datetime:
         if timezone.is_naive(parse_datetime(str(self.initial_data["started_at"])) or moment):
             raise serializers.ValidationError("Give the time zone too, as in 2027-01-02T09:30:00+01:00.")
+        if moment.year not in YEARS:
+            raise serializers.ValidationError(f"The year must be from {YEARS[0]} to {YEARS[-1]}.")
         return moment
 
 

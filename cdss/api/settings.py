@@ -2,6 +2,8 @@
 
 import os
 
+REQUESTS_A_MINUTE = int(os.environ.get("CDSS_REQUESTS_A_MINUTE", 12_000))
+
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "cdss.api.authentication.BearerToken",
@@ -15,7 +17,6 @@ REST_FRAMEWORK = {
     "DEFAULT_SCHEMA_CLASS": "cdss.api.schema.AutoSchema",
     "EXCEPTION_HANDLER": "cdss.api.errors.as_response",
     "URL_FORMAT_OVERRIDE": None,
-    "REQUESTS_A_MINUTE": int(os.environ.get("CDSS_REQUESTS_A_MINUTE", 12_000)),
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Listening checklist",

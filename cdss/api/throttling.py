@@ -1,9 +1,10 @@
 import time
 from typing import Any
 
-from django.conf import settings
 from django.core.cache import cache
 from rest_framework.throttling import BaseThrottle
+
+from cdss.api.settings import REQUESTS_A_MINUTE
 
 
 class RequestsAMinute(BaseThrottle):
@@ -12,7 +13,7 @@ class RequestsAMinute(BaseThrottle):
     def allow_request(self, request: Any, view: Any) -> bool:
         key = f"requests:{request.user.pk or request.META.get('REMOTE_ADDR')}:{time.time() // 60:.0f}"
         made = 1 if cache.add(key, 1, 120) else cache.incr(key)
-        return bool(made <= settings.REST_FRAMEWORK["REQUESTS_A_MINUTE"])
+        return made <= REQUESTS_A_MINUTE
 
     def wait(self) -> float:
         return 60 - time.time() % 60

@@ -4,12 +4,14 @@ from django.db import transaction
 
 from cdss.cases.models import Job
 from cdss.integration import charts
-from cdss.integration.models import Charting, FhirServer, Webhook
+from cdss.integration.models import ChartCopy, Charting, FhirServer, Webhook
 from cdss.integration.webhooks import outbox
 
 
 @transaction.atomic
 def save_server(server: FhirServer) -> None:
+    if FhirServer.objects.exclude(url=server.url).exists():
+        ChartCopy.objects.update(digests={})
     server.save()
     charts.hurry(Charting.objects.exclude(error=""))
 

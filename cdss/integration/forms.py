@@ -32,7 +32,9 @@ class FhirServerForm(forms.ModelForm[FhirServer]):
 
 
 class WebhookForm(forms.ModelForm[Webhook]):
-    events = forms.MultipleChoiceField(choices=EventType.choices, widget=forms.CheckboxSelectMultiple)
+    events = forms.MultipleChoiceField(
+        choices=EventType.choices, initial=EventType.values, widget=forms.CheckboxSelectMultiple
+    )
 
     class Meta:
         model = Webhook

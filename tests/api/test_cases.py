@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from click.testing import CliRunner
+from fhir.resources.R4B.bundle import Bundle
 
 from cdss.cli import main
 from tests import sample
@@ -66,6 +67,27 @@ def test_an_uploaded_transcript_gives_its_files_result_even_when_sent_twice(serv
     assert core(server.analysis(case)) == from_file
 
 
+def test_a_whole_case_gives_a_valid_bundle_before_and_after_sign_off(server, case):
+    def statuses():
+        bundle = Bundle.model_validate_json(server.api.get(f"/api/v1/cases/{case}/fhir/").content)
+        resources = [entry.resource for entry in bundle.entry]
+        return {(each.get_resource_type(), each.status) for each in resources if hasattr(each, "status")}
+
+    upload(server, case, "case.csv", TRANSCRIPT.read_bytes())
+    server.analysis(case)
+    assert ("Observation", "preliminary") in (heard := statuses())
+    assert not heard & {("Observation", "final"), ("Procedure", "completed"), ("MedicationAdministration", "completed")}
+    seq = server.api.get(f"/api/v1/cases/{case}/view/").json()["seq"]
+    server.admin.put(f"/api/v1/cases/{case}/sign-off/", json={"seq": seq}).raise_for_status()
+    assert statuses() >= {("Observation", "final"), ("Procedure", "completed")}
+
+
+def test_a_large_upload_is_taken_from_a_page_and_refused_unread_from_a_stranger(server, case):
+    address, files = f"/api/v1/cases/{case}/recordings/", {"file": ("a.mp4", b"%PDF" * 600_000)}
+    assert "not audio or video" in server.admin.post(address, files=files).json()["detail"]
+    assert server.client().post(address, files=files).json()["code"] == "not_authenticated"
+
+
 def test_an_uploaded_recording_is_analysed_and_a_second_part_follows_it(server, case):
     upload(server, case, "first.mp3", sample.RECORDING.read_bytes())
     whole = server.analysis(case)
@@ -85,10 +107,10 @@ def test_an_uploaded_recording_is_analysed_and_a_second_part_follows_it(server, 
     ],
 )
 def test_an_unreadable_upload_is_refused_and_not_kept(server, case, name, content, cause):
-    before = set(server.data.glob("recordings/*.upload"))
+    before = set(server.data.glob("recordings/**/*.upload"))
     response = upload(server, case, name, content)
     assert response.status_code == 400 and cause in response.json()["detail"]
-    assert set(server.data.glob("recordings/*.upload")) == before
+    assert set(server.data.glob("recordings/**/*.upload")) == before
 
 
 def test_an_idempotency_key_makes_a_retry_harmless(server, case):

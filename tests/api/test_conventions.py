@@ -43,8 +43,8 @@ def test_every_error_has_one_shape(api, monkeypatch):
     assert len({answer.json()["code"] for answer in answers}) == 8 and all(a.json()["detail"] for a in answers)
 
 
-def test_a_caller_past_the_rate_is_told_to_wait_and_others_are_not(api, settings, monkeypatch):
-    settings.REST_FRAMEWORK = settings.REST_FRAMEWORK | {"REQUESTS_A_MINUTE": 3}
+def test_a_caller_past_the_rate_is_told_to_wait_and_others_are_not(api, monkeypatch):
+    monkeypatch.setattr("cdss.api.throttling.REQUESTS_A_MINUTE", 3)
     monkeypatch.setattr("cdss.api.throttling.time", type("Clock", (), {"time": lambda: 45}))
     answers = [send(api, "post", "cases/", {}) for _ in range(4)]
     assert [answer.status_code for answer in answers] == [201, 201, 201, 429]

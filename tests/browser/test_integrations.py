@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -42,7 +44,7 @@ def test_an_administrator_connects_a_monitor_whose_readings_reach_the_tablet_and
         }
         assert Hl7Client(port).report("ED^RESUS^1", **readings) == "AA"
         expect(tablet.vital("HR")).to_contain_text("131")
-        expect(tablet.vital("HR")).to_contain_text("Monitor")
+        expect(tablet.vital("HR")).to_have_accessible_name(re.compile("monitor"))
         expect(tablet.vital("Temp")).to_contain_text("37")
         expect(tablet.page.get_by_role("region", name="Alerts")).to_contain_text("Systolic 78")
         assert tablet.case["view"]["vitals"]["spo2"]["readings"] == []
@@ -50,6 +52,9 @@ def test_an_administrator_connects_a_monitor_whose_readings_reach_the_tablet_and
     page.get_by_role("link", name="Done").click()
     expect(page.get_by_role("row", name="Resus monitor")).to_contain_text("Taken")
     audit(page, "integrations")
+    page.get_by_role("link", name="Set the FHIR server").click()
+    audit(page, "fhir-server")
+    page.go_back()
     page.get_by_role("link", name="Delivery log").click()
     expect(page.get_by_role("row", name="case.started").last).to_contain_text("Delivered")
     audit(page, "deliveries")

@@ -19,7 +19,8 @@ class Setting(serializers.ModelSerializer[M]):
     def changed(self) -> M:
         """The row with the request's changes, not yet saved."""
         self.is_valid(raise_exception=True)
-        row: M = copy(self.instance) if self.instance else self.Meta.model()
+        model: Any = self.Meta.model
+        row: M = copy(self.instance) if self.instance else model()
         self.apply(row, dict(self.validated_data))
         row.clean()
         return row

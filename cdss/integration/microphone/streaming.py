@@ -53,25 +53,19 @@ class Streamer:
             if task.done() and not task.cancelled():
                 task.result()
         if self.link.refusals:
-            raise StreamingError(f"the server refused: {self.link.refusals[0]}")
+            raise StreamingError("not all of it was taken")
 
     async def _feed(self) -> None:
         await self.link.ready.wait()
-        if self.link.case is None or self.link.case["view"]["ended"]:
+        if self._open_case() is None:
             if self.start_in:
                 self.link.command("start", str(uuid4()), bay=self.start_in)
             else:
                 self.say("Waiting for a case to start in the bay.")
         last_case = None
         async for samples in self.source:
-            while self.is_file and self._listening_case() is None and not self.link.refusals:
-                self._close()
-                if last_case and (self.link.case is None or self.link.case["view"]["ended"]):
-                    break
-                await asyncio.sleep(CHUNK_S)
-            # The rest of a file must not go to the bay's next patient.
-            if self.is_file and last_case not in (None, self._listening_case()):
-                raise StreamingError("the case ended before the file did")
+            if self.is_file:
+                await self._hold_file(last_case)
             self._take(samples)
             last_case = self._listening_case()
         self._close()
@@ -79,11 +73,23 @@ class Streamer:
             self.link.command("entry", last_case, entry={"kind": "end"})
         await self.link.emptied()
 
-    def _listening_case(self) -> str | None:
+    async def _hold_file(self, begun_in: str | None) -> None:
+        while not self.link.refusals:
+            # The rest of a file must not go to the bay's next patient.
+            if begun_in not in (None, self._open_case()):
+                raise StreamingError("the case ended before the file did")
+            if self._listening_case():
+                return
+            self._close()
+            await asyncio.sleep(CHUNK_S)
+        raise StreamingError("the rest of the file was not sent")
+
+    def _open_case(self) -> str | None:
         case = self.link.case
-        return (
-            case["id"] if case and case["live"] and not case["view"]["ended"] and not case["view"]["paused"] else None
-        )
+        return case["id"] if case and not case["view"]["ended"] else None
+
+    def _listening_case(self) -> str | None:
+        return None if self.link.case and self.link.case["view"]["paused"] else self._open_case()
 
     def _take(self, samples: bytes) -> None:
         case_id, began, stream = self._listening_case(), self.link.now() - CHUNK_S, self._stream

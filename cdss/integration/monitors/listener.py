@@ -91,7 +91,8 @@ class Listener:
             with suppress(OSError, EOFError, DatabaseError, asyncio.CancelledError):
                 address = writer.get_extra_info("peername")[0]
                 # Nothing is read from a sender that is not listed.
-                if len(self._writers) <= MOST_CONNECTIONS and await _stored(intake.senders_at, address):
+                listed = await _stored(intake.senders_at, address)
+                if listed and len(self._writers) <= MOST_CONNECTIONS:
                     await _converse(reader, writer, address)
         finally:
             self._writers.discard(writer)

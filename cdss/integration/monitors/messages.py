@@ -17,6 +17,7 @@ NOT_RESULTS = {"X", "D", "W", "I", "N", "O"}
 # OBX-8: invalid, not available, questionable, or made up for calibration, a test or a demonstration.
 NOT_MEASURED = {"INV", "NAV", "QUES", "CAL", "TEST", "DEMO"}
 UNREADABLE = "MSH|^~\\&|||||||ORU^R01||P|2.6"
+_USUAL_DELIMITERS = hl7.parse(UNREADABLE)
 # HL7 table 0357.
 SEGMENTS, REQUIRED, UNKNOWN_VALUE, WRONG_TYPE, WRONG_PROCESSING, UNKNOWN_KEY, INTERNAL = (
     100,
@@ -99,7 +100,7 @@ class Message:
             return None
         code = ("C" if commit in wanted else "A") + (error.kind if error else "A")
         event, control, processing, version = (_plain(_text(self._header, *at)) for at in ((9, 2), (10,), (11,), (12,)))
-        there, here = ([_plain(_text(self._header, number)) for number in pair] for pair in ((3, 4), (5, 6)))
+        there, here = ([self._party(number) for number in pair] for pair in ((3, 4), (5, 6)))
         now = f"{timezone.localtime():%Y%m%d%H%M%S%z}"
         header = [here[0] or "CDSS", here[1], *there, now, "", f"ACK^{event}^ACK", hl7.generate_message_control_id()]
         segments = [["MSH", "^~\\&", *header, processing or "P", version or "2.6"]]
@@ -107,6 +108,9 @@ class Message:
         if error:
             segments.append(["ERR", "", "", f"{error.code}^^HL70357", "E"])
         return "".join("|".join(fields).rstrip("|") + "\r" for fields in segments).encode()
+
+    def _party(self, number: int) -> str:
+        return "^".join(_plain(_text(self._header, number, part)) for part in (1, 2, 3)).rstrip("^")
 
 
 def unreadable(error: RejectedError) -> bytes | None:
@@ -154,4 +158,4 @@ def _time(segment: Any, number: int) -> datetime | None:
 
 
 def _plain(text: str) -> str:
-    return str(hl7.parse(UNREADABLE).escape(text))
+    return str(_USUAL_DELIMITERS.escape(text))
