@@ -4,6 +4,7 @@ import logging
 import shutil
 from collections.abc import Iterator
 from contextlib import suppress
+from math import ceil
 from multiprocessing.connection import Connection
 from pathlib import Path
 
@@ -11,19 +12,22 @@ from django.db import transaction
 
 from cdss.cases import jobs
 from cdss.cases.errors import RefusedError
-from cdss.cases.models import Case, Job
+from cdss.cases.models import Case, Job, Recording
+from cdss.cases.stored import Stored
 from cdss.cases.text_models import record_new_items
 from cdss.protocol.events import Event, Heard
-from cdss.protocol.facts import Understanding, Utterance
+from cdss.protocol.facts import PHASES, Understanding, Utterance
 from cdss.teaching import actions, examples, measuring
-from cdss.teaching.comparison import Learnt, compare, own_items
+from cdss.teaching.comparison import compare, own_items
+from cdss.teaching.learnt import Learnt
 from cdss.teaching.models import Lesson, SiteModel
 from cdss.teaching.scoring import judge, truth_of, words_as_heard
 from cdss.teaching.truth import Truth
 from recognition.recogniser import Recogniser, understanding_weights
 from recognition.training.provenance import fingerprint, recorded_cases
 from recognition.training.scoring import Counts
-from workers.teach_messages import MESSAGE, Failed, Finished, Message, Order, Progress, Readings
+from recognition.video.decode import has_picture
+from workers.teach_messages import MESSAGE, Failed, Film, Finished, Message, Order, Progress, Readings
 from workers.teach_process import child
 
 logger = logging.getLogger(__name__)
@@ -31,6 +35,8 @@ logger = logging.getLogger(__name__)
 # None leaves it to the number of lines.
 EPOCHS: float | None = None
 LOOK_UP_EVERY_S = 1
+# What is seen in each is held in memory.
+MOST_FILMS = 30
 
 
 class CaseErasedError(Exception):
@@ -82,17 +88,25 @@ class Teaching:
 
     def _order(self) -> Order:
         to_learn, apart = self._choose_cases()
-        lessons, words = {}, {}
+        lessons, words, films = {}, {}, dict[str, Film]()
         for case in (*to_learn, *apart):
             truth = truth_of(case)
             if case in apart:
                 self._truths[str(case.pk)], words[str(case.pk)] = truth, words_as_heard(case)
             else:
                 lessons[str(case.pk)] = truth.rows_to_teach()
+                if len(films) < MOST_FILMS and (film := _film_of(case, truth)):
+                    films[str(case.pk)] = film
             self._report(self._stage, self._share)
         current = _weights_of(self._current) if self._current else self._start
         return Order(
-            folder=self._model.folder, start=self._start, current=current, lessons=lessons, apart=words, epochs=EPOCHS
+            folder=self._model.folder,
+            start=self._start,
+            current=current,
+            lessons=lessons,
+            apart=words,
+            films=films,
+            epochs=EPOCHS,
         )
 
     def _choose_cases(self) -> tuple[list[Case], list[Case]]:
@@ -159,6 +173,18 @@ def _weights_of(model: SiteModel) -> Path:
     from recognition.understanding.model import SHIPPED
 
     return model.folder / SHIPPED.name
+
+
+def _film_of(case: Case, truth: Truth) -> Film | None:
+    if (boundaries := truth.chart.record.boundaries) is None:
+        return None
+    starts = boundaries.fact.starts
+    phases = [(starts[phase], phase) for phase in PHASES if phase in starts]
+    for recording in case.recordings.filter(kind=Recording.Kind.MEDIA).exclude(upload="").defer("state"):
+        if has_picture(Stored(str(recording.upload))):
+            return Film(phases=phases, upload=str(recording.upload), offset_s=recording.start_s)
+    frames = {ceil(frame.time): frame.file_name for frame in case.frames.all()}
+    return Film(phases=phases, frames=frames) if frames else None
 
 
 def _as_corrected(case: Case) -> str:

@@ -5,8 +5,18 @@ from typing import Annotated, Literal
 
 from pydantic import Field, TypeAdapter
 
-from cdss.protocol.facts import Frozen, Understanding, Utterance
+from cdss.protocol.facts import Frozen, Phase, Understanding, Utterance
+from cdss.teaching.learnt import VideoLearnt
 from recognition.training.labelled import LabelledRow
+
+
+class Film(Frozen):
+    """A case's video, by its names in the encrypted storage: one upload, or else the camera's frames by second."""
+
+    phases: list[tuple[float, Phase]]
+    upload: str = ""
+    offset_s: float = 0
+    frames: dict[int, str] = {}
 
 
 class Order(Frozen):
@@ -17,6 +27,8 @@ class Order(Frozen):
     # Both by the case's id. The child never sees the truth of a case that is kept apart.
     lessons: dict[str, list[LabelledRow]]
     apart: dict[str, list[Utterance]]
+    # Of those lessons that have both video and phases.
+    films: dict[str, Film]
     epochs: float | None
 
 
@@ -39,7 +51,7 @@ class Finished(Frozen):
     kind: Literal["finished"] = "finished"
     version: str
     phases: bool
-    video: bool
+    video: VideoLearnt | None
 
 
 class Failed(Frozen):

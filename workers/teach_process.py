@@ -23,7 +23,7 @@ def child(module: str, order: bytes) -> Iterator[Connection]:
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", module, str(theirs.fileno())],
             pass_fds=[theirs.fileno()],
-            env=os.environ | ONE_THREAD,
+            env=os.environ | ONE_THREAD | {"DJANGO_SETTINGS_MODULE": "cdss.settings"},
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,

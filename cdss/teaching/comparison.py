@@ -25,15 +25,6 @@ class Comparison(TypedDict):
     change: dict[str, Estimate]
 
 
-class Learnt(TypedDict):
-    # The site's own items that it has shown that it ticks, and those that stay marked "by hand".
-    items: list[str]
-    unproven_items: list[str]
-    # Whether it has its own estimate of progress from speech, and from video.
-    phases: bool
-    video: bool
-
-
 def compare(current: Sequence[Counts], candidate: Sequence[Counts]) -> Comparison:
     before, after, every = scores_of(current), scores_of(candidate), differences(current, candidate, SEED)
     change: dict[str, Estimate] = {name: every[name] for name in HEADLINE}

@@ -12,7 +12,8 @@ from cdss.cases.models import Job
 from cdss.evaluation.figures import FEW_CASES
 from cdss.teaching import actions, examples
 from cdss.teaching.cautions import cautions_about, erased_lessons
-from cdss.teaching.comparison import Comparison, Learnt
+from cdss.teaching.comparison import Comparison
+from cdss.teaching.learnt import Learnt
 from cdss.teaching.models import Accuracy, Activation, Lesson, SiteModel, name_of
 from cdss.teaching.scoring import Scores
 from cdss.teaching.tasks import ACTIVATE, TEACH, measure

@@ -54,6 +54,7 @@ class SiteModel(models.Model):
         READING = "reading", "Reading the cases"
         SPEECH = "speech", "Learning your team's speech"
         PROGRESS = "progress", "Learning the phases"
+        VIDEO = "video", "Learning from video"
         COMPARING = "comparing", "Comparing it with the model in use"
         READY = "ready", "Ready"
         DELETED = "deleted", "Deleted"

@@ -10,7 +10,8 @@ from cdss.evaluation.figures import FEW_CASES
 from cdss.protocol.definition import Item
 from cdss.protocol.wording import READINGS
 from cdss.teaching.cautions import FIGURES
-from cdss.teaching.comparison import Comparison, Learnt, direction, false_ticks
+from cdss.teaching.comparison import Comparison, direction, false_ticks
+from cdss.teaching.learnt import Learnt
 from cdss.teaching.scoring import Estimate, Scores, Tally
 
 Row = dict[str, Any]

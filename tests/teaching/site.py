@@ -104,7 +104,7 @@ def ready(before=None, after=None):
     for example in examples.signed_off().filter(erased=False):
         Lesson.objects.create(model=model, case=example.case, apart=example.apart)
     model.comparison = compare(before or [counts(7, 3)] * 10, after or [counts(9, 1)] * 10)
-    model.learnt = {"items": [], "unproven_items": [], "phases": False, "video": False}
+    model.learnt = {"items": [], "unproven_items": [], "phases": False, "video": None}
     model.stage, model.compared_with = SiteModel.Stage.READY, actions.in_use()
     model.version, model.digest = uuid4().hex[:12], model.digest_of_files()
     model.save()

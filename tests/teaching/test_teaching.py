@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from multiprocessing.connection import Connection
 
 import pytest
 from filelock import FileLock
@@ -52,14 +53,14 @@ def children(monkeypatch):
 
 
 def once_the_child_runs(monkeypatch, children, action):
-    report = teach.jobs.report
+    poll = Connection.poll
 
-    def reporting(job, share):
-        if len(children) == 1 and children[0].poll() is None:
+    def polling(line, timeout):
+        if len(children) == 1:
             action()
-        report(job, share)
+        return poll(line, timeout)
 
-    monkeypatch.setattr(teach.jobs, "report", reporting)
+    monkeypatch.setattr(Connection, "poll", polling)
     monkeypatch.setattr(teach, "LOOK_UP_EVERY_S", 0.01)
 
 
@@ -71,6 +72,8 @@ def test_a_candidate_is_taught_afresh_without_a_case_that_is_erased_meanwhile(
     model_id = admin.post("/api/v1/models/").json()["id"]
     assert admin.post("/api/v1/models/").status_code == 409
     gone = fingerprint(cases[0].utterances.values_list("text", flat=True))
+    # Other tests, running beside this one, would starve it.
+    monkeypatch.setattr(teach_process, "LOWEST_PRIORITY", os.nice(0))
     once_the_child_runs(monkeypatch, children, lambda: erase(cases[0].pk))
     run("teach", recogniser)
 

@@ -62,6 +62,7 @@ class Migration(migrations.Migration):
                             ("reading", "Reading the cases"),
                             ("speech", "Learning your team's speech"),
                             ("progress", "Learning the phases"),
+                            ("video", "Learning from video"),
                             ("comparing", "Comparing it with the model in use"),
                             ("ready", "Ready"),
                             ("deleted", "Deleted"),
