@@ -66,6 +66,8 @@ def features(
         "unusual": not low <= value <= high,
         # "Rate of 34" is far more often breathing.
         "slow_pulse": name == "hr" and value < 50,
+        # A thermometer gives tenths.
+        "no_tenths": name == "temp" and mention.end == mention.start + 1 and not speech.numbers[mention.start] % 1,
         # Saturations crowd into a few numbers, so one of those says more than it does for a pulse.
         "crowded": name == "spo2" and value >= 92,
         **{feature: holds and listed for feature, holds in shared.items()},

@@ -108,4 +108,5 @@ def origin(turn: Turn, signs: set[str], chance: float) -> Origin:
 
 def is_negated(speech: Speech, start: int) -> bool:
     """A "no" or "not" earlier in the clause, with no new subject since."""
-    return not NEGATIONS.isdisjoint(speech.before(start, CLAUSE_ENDS | SUBJECTS, 5))
+    lead = speech.before(start, CLAUSE_ENDS | SUBJECTS, 5)
+    return not NEGATIONS.isdisjoint(lead) or lead[-2:] == ("nothing", "is")

@@ -74,6 +74,8 @@ def changes(turn: Turn, order: PastMedication, dose: Dose) -> bool:
     """Whether the dose completes an order just made, works it out for the weight, or puts it right."""
     if not turn.now.within(order.at, 3, 20) or "MEDS" not in turn.activities:
         return False
+    if not dose.unit and (turn.chance("weight") > 0.2 or any(topic.name == "weight" for topic in turn.state.topics)):
+        return False
     ordered = order.medication
     incomplete = ordered.amount is None or (ordered.per_kg and dose.unit == ordered.unit)
     plainly = dose.unit is not None or len(turn.speech.words) <= 3

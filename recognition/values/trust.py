@@ -4,7 +4,7 @@ from cdss.protocol.facts import Reading
 from recognition.values.choice import Choice
 from recognition.values.evidence import is_introduced
 from recognition.values.framing import PEOPLE, REPAIRS, frames, origin, tells_patient, wider_frames
-from recognition.values.labels import Mention
+from recognition.values.labels import NAMES, Mention
 from recognition.values.measures import LASTING, MONITORED, RANGES
 from recognition.values.memory import Turn
 from recognition.values.people import is_of_another, open_handover
@@ -67,6 +67,9 @@ def support_needed(turn: Turn, choice: Choice, signs: set[str], wider: set[str])
         return IN_PASSING
     if told:
         return 0
+    # "Forty-five over twenty" is a dose and its minutes when the talk is of drugs.
+    if turn.activities == {"MEDS"} and not NAMES.find(turn.speech.words):
+        return FRAMED
     return IN_PASSING if turn.activities <= {"SUM", "PR", "NONE"} else 0 if turn.brief else RAMBLING
 
 
@@ -123,4 +126,9 @@ def lasting_support_needed(turn: Turn, choice: Choice, known: bool, repaired: bo
         return 0
     if known:
         return 0.4
-    return 0.01 if mention.named else 0.04 if mention.end == mention.start + 1 and is_introduced(turn, mention) else 0.1
+    if mention.named:
+        return 0.01
+    # Years with no "old" are as often a span of time.
+    if speech.word(mention.end - 1) == "year" and not is_introduced(turn, mention):
+        return ASIDE
+    return 0.04 if mention.end == mention.start + 1 and is_introduced(turn, mention) else 0.1

@@ -24,6 +24,8 @@ def findings(*lines):
         ("HEENT", "pupils three and reactive", "-pupils_abnormal"),
         ("CC", "there's an arterial bleed in the thigh", "+bleeding_major"),
         ("CC", "bleeding's controlled", "-bleeding_major"),
+        ("CC", "nothing's soaking through", "-bleeding_major"),
+        ("CC", "the stump's dry", "-bleeding_major"),
         ("PE", "pelvis is not stable", "+pelvis_unstable"),
         ("PE", "no pelvic instability", "-pelvis_unstable"),
         ("ADJ", "FAST is positive", "+fast_positive"),

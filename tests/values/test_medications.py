@@ -111,6 +111,11 @@ def test_a_corrected_dose_replaces_the_one_reported():
     assert medications(*lines)[-1] == "withdraw:fentanyl@1 given:fentanyl:50mcg"
 
 
+def test_a_weight_given_after_an_order_is_not_its_dose():
+    answer = Line("one seventy-five", "weight", intention="RS", activity="MEDS")
+    assert medications(order("give him TXA"), answer)[-1] == ""
+
+
 def test_units_of_blood_are_counted_once_each():
     texts = [
         "first unit's going",

@@ -119,6 +119,13 @@ STATED = {
         ("120 over 80, no wait, 130 over 80", "sbp=130 dbp=80"),
         ("it was 130 a minute ago, heart rate's 58 now", "hr=58"),
         ("heart rate 84, not 48", "hr=84"),
+        ("one thirty-two over, I wanna say eighty", "sbp=132 dbp=80"),
+        ("baseline vitals are 130 over 84", "sbp=130 dbp=84"),
+        ("sats 95 pain started two hours ago", "spo2=95"),
+        ("pulse is twenty-three in fifteen, so ninety-two", "hr=92"),
+        ("ninety-nine, that's your oxygen", "spo2=99"),
+        ("temp 98, 4", "temp=36.9"),
+        ("she was sixty-six pounds in September", "weight=29.9"),
     ],
     "doubt": [
         ("resps eighteen, maybe twenty", "rr=20?"),
@@ -167,6 +174,7 @@ NOT_READINGS = {
         "I'm a hundred percent sure",
         "one, two, three, four, five, six, seven, eight",
         "alert and oriented times 4",
+        "I'll turn your oxygen up to 100 percent",
         "it's 50/50",
         "a crash on the M4",
         "a man, hit on the M62",
@@ -203,6 +211,14 @@ def test_what_is_no_reading_gives_none(text):
         ("four, five, six, full fifteen", "gcs gcs_e gcs_v gcs_m", "gcs_e=4 gcs_v=5 gcs_m=6 gcs=15"),
         ("this is Walt, 58, fell down 12 steps", "age", "age=58"),
         ("ninety-six", "", ""),
+        ("we were called for a 65-year-old man", "age", "age=65"),
+        ("one eighty-four, ninety-two", "sbp dbp", "sbp=184 dbp=92"),
+        ("tender on ribs five, six, seven", "rr", ""),
+        ("twenty-nine, thirty", "rr", ""),
+        ("I'm getting one thirty-six over seventy-eight?", "sbp dbp", "sbp=136 dbp=78"),
+        ("how old are you dear eighty six", "age", "age=86"),
+        ("we should get going pressure is 86 over 50", "sbp dbp", "sbp=86 dbp=50"),
+        ("we should keep the pressure at 90", "sbp", ""),
     ],
 )
 def test_the_model_decides_bare_numbers(text, expects, expected):
@@ -221,6 +237,29 @@ def test_a_bare_number_answers_its_question_several_turns_later():
 
 def test_a_bare_number_after_a_question_about_sugar_is_no_vital_sign():
     assert last_line(Line("get a pulse", intention="DIR"), Line("what's his sugar", intention="Q"), "104") == ""
+
+
+def test_a_sugar_waits_for_its_number_too():
+    question = Line("get a pulse and then check a sugar", intention="DIR")
+    assert last_line(question, "okay", "any nausea", "no", "104") == ""
+
+
+def test_it_is_the_measure_that_was_last_given():
+    assert last_line("heart rate's 150", "bear down", "it's dropped to 86") == "hr=86"
+
+
+def test_a_name_may_be_cut_from_its_number():
+    assert last_line("end-tidal's,", Line("fifty-six,", after_s=2)) == "etco2=56"
+    assert last_line("what if the pulse was,", Line("fifty,", after_s=2)) == ""
+
+
+def test_half_a_pressure_that_was_taken_for_another_measure_is_put_right():
+    lines = Line("ninety-eight,", "spo2"), Line("over sixty.", "dbp", after_s=2)
+    assert each_line(*lines) == ["spo2=98", "withdraw:spo2@1 sbp=98 dbp=60"]
+
+
+def test_a_dose_and_its_minutes_are_no_pressure():
+    assert last_line(Line("forty-five over twenty", "", activity="MEDS")) == ""
 
 
 def test_a_bare_weight_is_in_the_unit_that_suits_the_age():
