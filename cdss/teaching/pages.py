@@ -115,7 +115,7 @@ def _one_model(request: HttpRequest, model_id: UUID, refusal: str = "") -> HttpR
     context = {
         "refusal": refusal,
         "model": describing.model_view(model, actions.in_use()),
-        "tables": model.comparison and tables.of_comparison(model.comparison, model.learnt),
+        "tables": model.comparison and model.learnt and tables.of_comparison(model.comparison, model.learnt),
         "lessons": {
             title: [lesson for lesson in lessons if lesson["use"] == use]
             for use, title in (("learnt", "Cases that it learnt from"), ("compared", "Cases kept apart to compare it"))

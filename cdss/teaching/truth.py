@@ -125,8 +125,9 @@ class Truth:
             not_before = inf
         for earlier in (each for each in self.lines if each.utterance.end < not_before):
             claim = self._claims[code].get(earlier.number)
+            is_struck = f"u{earlier.number}/item:{code}" in self.chart.record.removed
             # An offer that nobody answered is not denied, nor is a tick that was undone and then made again.
-            if is_ruled or claim not in ("heard", "done") or (claim == "done" and first is None):
+            if is_ruled or is_struck or claim not in ("heard", "done") or (claim == "done" and first is None):
                 yield earlier, False
 
     def _corrected_numbers(self) -> dict[int, list[Reading]]:

@@ -6,17 +6,25 @@ import sys
 from multiprocessing.connection import Connection
 
 import pytest
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from filelock import FileLock
 
 from cdss.accounts.roles import Role
+from cdss.camera.models import Frame
 from cdss.cases.models import Job
 from cdss.privacy.erasure import erase
+from cdss.protocol.corrections import Boundaries
+from cdss.protocol.facts import PHASES
+from cdss.review.state import sign_off
 from cdss.teaching import actions, examples
 from cdss.teaching.models import Example, SiteModel
+from recognition.progress.choice import WATCHER
 from recognition.recogniser import Recogniser
 from recognition.training.provenance import fingerprint, recorded_cases
+from tests.films import film, jpeg
 from tests.people import client_as
-from tests.teaching.site import claimed, run, signed, stocked, talk
+from tests.teaching.site import claimed, rule, run, stocked, stored, talk
 from workers import tasks, teach, teach_process
 
 pytestmark = pytest.mark.django_db
@@ -52,6 +60,20 @@ def children(monkeypatch):
     return started
 
 
+def filmed(case, folder, by_camera):
+    seconds = [phase for phase in PHASES for _ in range(3)]
+    if by_camera:
+        for second, phase in enumerate(seconds):
+            frame = Frame.objects.create(case=case, time=second, sender=case.pk, digest=second, is_dark=False)
+            default_storage.save(frame.file_name, ContentFile(jpeg(phase, second)))
+    else:
+        upload = default_storage.save(f"{case.pk}/upload", ContentFile(film(folder / "a.mkv", seconds).read_bytes()))
+        case.recordings.create(kind="media", upload=upload)
+    rule(case, 0, Boundaries(starts={phase: seconds.index(phase) for phase in PHASES}))
+    sign_off(case.pk, "Pat")
+    return case
+
+
 def once_the_child_runs(monkeypatch, children, action):
     poll = Connection.poll
 
@@ -65,9 +87,9 @@ def once_the_child_runs(monkeypatch, children, action):
 
 
 def test_a_candidate_is_taught_afresh_without_a_case_that_is_erased_meanwhile(
-    recogniser, children, monkeypatch, caplog
+    recogniser, children, monkeypatch, caplog, tmp_path
 ):
-    cases = [signed(talk(f"{SECRET} {number}.")) for number in range(7)]
+    cases = [filmed(stored(talk(f"{SECRET} {number}.")), tmp_path, by_camera=number > 4) for number in range(9)]
     admin = client_as(Role.ADMINISTRATOR)
     model_id = admin.post("/api/v1/models/").json()["id"]
     assert admin.post("/api/v1/models/").status_code == 409
@@ -78,9 +100,12 @@ def test_a_candidate_is_taught_afresh_without_a_case_that_is_erased_meanwhile(
     run("teach", recogniser)
 
     view = admin.get(f"/api/v1/models/{model_id}/").json()
-    assert (view["state"], view["cases_learnt"], view["cases_erased"], len(children)) == ("ready", 3, 0, 2), view
-    assert view["comparison"]["thin"] and view["comparison"]["candidate"]["by_item"]["pupils"]["labelled"] == 3
+    assert (view["state"], view["cases_learnt"], view["cases_erased"], len(children)) == ("ready", 4, 0, 2), view
+    assert view["comparison"]["thin"] and view["comparison"]["candidate"]["by_item"]["airway"]["labelled"] == 4
     model = SiteModel.objects.get()
+    video = view["learnt"]["video"]
+    assert view["learnt"]["phases"] and (video["cases"], video["problem"]) == (4, "")
+    assert (model.folder / WATCHER).exists() == video["kept"] == (video["with_video"] > video["speech_alone"])
     known = recorded_cases(model.folder / "understanding.safetensors", model.version)
     assert {each.apart for each in Example.objects.filter(fingerprint__in=known)} == {False} and gone not in known
     assert not any(b"Zebedina" in path.read_bytes() for path in model.folder.iterdir())

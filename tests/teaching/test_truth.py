@@ -87,6 +87,10 @@ def test_a_tick_that_came_too_soon_is_false_whoever_put_it_right():
     assert (taught(redone, "pelvis"), scored(redone, "tick", "pelvis")) == ("??", (1, 0, 1, 0))
 
 
+def test_striking_the_first_of_two_ticks_denies_that_line():
+    assert taught(review(lines("pelvis", "pelvis"), 0, Strike(targets=["u1/item:pelvis"])), "pelvis") == "-+"
+
+
 def test_a_late_tick_does_not_vouch_for_itself():
     assert scored(review(lines(None, None, "pupils"), 100, done("pupils")), "tick", "pupils") == (1, 1, 1, 0)
 
