@@ -31,7 +31,8 @@ def sign_off(case_id: UUID, author: str, seq: int | None = None, summary: str = 
             raise RefusedError("the case is still being recognised: sign it off once that has finished")
         if seq not in (None, case.last_seq):
             raise ConflictError("the case has changed since you read it: look at it again before you sign it off")
-        review = Review(case.pk, Review.State.SIGNED_OFF, author, timezone.now(), case.last_seq, summary)
+        review = Review(case_id=case.pk, state=Review.State.SIGNED_OFF, summary=summary)
+        review.signed_by, review.signed_at, review.signed_seq = author, timezone.now(), case.last_seq
         review.save()
         review_changed.send(None, case=case)
         signed_off.send(None, case=case)

@@ -97,7 +97,7 @@ def timeline_of(case: Case, as_seen: bool) -> Timeline:
         "age": chart.patient.number("age"),
         "weight": chart.patient.number("weight"),
         "lines": _lines(case, chart, as_seen),
-        "phases": [(change.fact, change.time) for change in chart.progress.changes],
+        "phases": [(phase, start.time) for phase, start in chart.progress.starts.items() if phase != "pre_arrival"],
         "entries": entries_of(chart),
         "vitals": {
             name: {"points": [(n.time, n.fact.value, n.source) for n in readings], "normal": signs[name]["normal"]}

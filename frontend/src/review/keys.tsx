@@ -51,10 +51,10 @@ const MOVING: Shortcut[] = [
   [{ " ": toggle, k: toggle }, "Space or K", "Play or pause"],
   [
     { arrowleft: (far) => skip(far ? -30 : -5), arrowright: (far) => skip(far ? 30 : 5) },
-    "← →",
+    "Left, Right",
     "Back or on 5 seconds, or with Shift 30",
   ],
-  [{ arrowup: () => toLine(-1), arrowdown: () => toLine(1) }, "↑ ↓", "Previous or next line"],
+  [{ arrowup: () => toLine(-1), arrowdown: () => toLine(1) }, "Up, Down", "Previous or next line"],
   [{ "[": () => changeSpeed(-1), "]": () => changeSpeed(1) }, "[ ]", "Slower or faster"],
   [{ s: toggleSkipping }, "S", "Skip silence"],
   [{ "+": () => zoomBy(2), "=": () => zoomBy(2), "-": () => zoomBy(0.5) }, "+ −", "Zoom the timeline"],

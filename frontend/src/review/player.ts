@@ -33,7 +33,10 @@ const speech = computed(() => {
 
 const audio = document.body.appendChild(new Audio());
 audio.preload = "none";
+// A new source starts at zero, and has no say over the clock until it has been sent to the playhead.
+let placed = false;
 audio.onloadedmetadata = () => {
+  placed = true;
   audio.currentTime = time.peek();
 };
 audio.onerror = () => {
@@ -49,13 +52,14 @@ effect(() => {
   audio.defaultPlaybackRate = audio.playbackRate = speed.value;
 });
 
-let frame = 0;
+let [frame, stopAt] = [0, Number.POSITIVE_INFINITY];
 
-export function play(): void {
+export function play(until = Number.POSITIVE_INFINITY): void {
+  stopAt = until;
   if (time.value >= length.value) move(0);
   if (hasSound.value) {
     const source = `${config.api}sound/?seconds=${Math.ceil(length.value)}&v=${mediaVersion.value}`;
-    if (audio.getAttribute("src") !== source) audio.src = source;
+    if (audio.getAttribute("src") !== source) [placed, audio.src] = [false, source];
     // It is refused when a pause comes first, and when the browser wants a click.
     audio.play().catch((error) => error.name === "NotAllowedError" && pause());
   }
@@ -76,14 +80,14 @@ export function seek(to: number): void {
   jumps.value++;
 }
 
-export function playFrom(to: number): void {
+export function playFrom(to: number, until?: number): void {
   seek(to);
-  if (time.value < length.value) play();
+  if (time.value < length.value) play(until);
 }
 
 function move(to: number): void {
   time.value = to;
-  if (audio.readyState) audio.currentTime = to;
+  if (placed) audio.currentTime = to;
 }
 
 function run(before: number): void {
@@ -91,10 +95,11 @@ function run(before: number): void {
     if (!playing.value) return;
     const now = performance.now();
     if (!hasSound.value) time.value += ((now - before) / 1000) * speed.value;
-    else if (audio.readyState && !audio.seeking) time.value = audio.currentTime;
+    else if (placed && !audio.seeking) time.value = audio.currentTime;
     if (skipping.value) skipSilence();
-    if (time.value < length.value) return run(now);
-    time.value = length.value;
+    const end = Math.min(stopAt, length.value);
+    if (time.value < end) return run(now);
+    move(end);
     pause();
   });
 }

@@ -2,7 +2,8 @@ import { stopwatch } from "../../words";
 import { correct, type Timed } from "../actions";
 import { can } from "../api";
 import type { Line } from "../contract";
-import { timeline } from "../store";
+import { playFrom } from "../player";
+import { hasSound, timeline } from "../store";
 import { INTENTIONS, STAGES } from "../wording";
 import { Dialog, type Fields, open } from "./Dialog";
 import { Choose } from "./fields";
@@ -59,11 +60,16 @@ export function LineDialog({ line }: { line: Line }) {
         <Choose label="Intention" name="intention" of={INTENTIONS} chosen={intention} />
       </div>
       <div class="tools wraps">
+        {hasSound.value && (
+          <button type="button" onClick={() => playFrom(start, end)}>
+            Listen again
+          </button>
+        )}
         <button type="button" onClick={() => open(<ValueDialog time={end} />)}>
           Add a value said here
         </button>
         {can("redact") && !erased && (
-          <button type="button" onClick={() => open(<RedactDialog />)}>
+          <button type="button" onClick={() => open(<RedactDialog line={line} />)}>
             Redact this line
           </button>
         )}

@@ -2,21 +2,21 @@ import { useSignal } from "@preact/signals";
 import { plural } from "../../words";
 import { change } from "../actions";
 import { api } from "../api";
+import type { Line } from "../contract";
 import { lineIndex, time } from "../player";
-import { timeline } from "../store";
+import { length, timeline } from "../store";
 import { Dialog, type Fields } from "./Dialog";
 import { TimeField, timeIn } from "./fields";
 
 const QUOTED_LINES = 5;
 
-export function RedactDialog() {
+export function RedactDialog({ line = timeline.value.lines[lineIndex.value] }: { line?: Line }) {
   const { lines } = timeline.value;
-  const line = lines[lineIndex.value];
-  const from = Math.floor((line?.start ?? time.value) * 10) / 10;
-  const until = Math.ceil((line?.end ?? time.value + 5) * 10) / 10;
+  const from = line?.start ?? time.value;
+  const until = line?.end ?? Math.min(from + 5, length.value);
   const stretch = useSignal({ start: from, end: until });
   const touched = lines.filter(({ start, end }) => start < stretch.value.end && end > stretch.value.start);
-  const read = (fields: Fields) => ({ start: timeIn(fields, "start"), end: timeIn(fields, "end") });
+  const read = (fields: Fields) => ({ start: timeIn(fields, "start", from), end: timeIn(fields, "end", until) });
   const preview = ({ currentTarget }: Event) => {
     const form = (currentTarget as Element).closest("form") ?? undefined;
     try {

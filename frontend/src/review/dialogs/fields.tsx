@@ -76,7 +76,7 @@ export function TimeField({ label, name, value, optional, tenths = false }: Time
 /** A time that was left alone keeps the fraction that its field does not show. */
 export function timeIn(fields: Fields, name: string, before?: number): number {
   const text = fields[name]?.trim() ?? "";
-  if (before !== undefined && text === stopwatch(before)) return before;
+  if (before !== undefined && text === written(before, text.includes("."))) return before;
   if (!/^\d+(:[0-5]\d){1,2}(\.\d+)?$/.test(text)) throw new Error("Write a time as minutes and seconds, such as 4:07.");
   const seconds = text.split(":").reduce((sum, part) => sum * 60 + Number(part), 0);
   if (seconds > length.value + 1) throw new Error(`The case ends at ${stopwatch(length.value)}.`);

@@ -1,4 +1,4 @@
-import { type Tab, tab, toDo } from "../worklist";
+import { selectedKey, type Tab, tab, toDo } from "../worklist";
 import { CasePanel } from "./CasePanel";
 import { Checklist } from "./Checklist";
 import { Entries } from "./Entries";
@@ -9,6 +9,8 @@ const PANELS = { "To do": ToDo, Checklist, Entries, Notes, Case: CasePanel };
 const TABS = Object.keys(PANELS) as Tab[];
 
 function choose(name: Tab): void {
+  // No key may act on an entry that is out of sight.
+  if (name !== tab.value) selectedKey.value = "";
   tab.value = name;
 }
 

@@ -18,7 +18,7 @@ const ENTRY_LANES: [string, (entry: Entry) => boolean][] = [
   ["Doubtful values", ({ kind, doubtful }) => doubtful && kind !== "tick"],
 ];
 
-const plots = computed(() => [...activityLanes(timeline.value), ...vitalLanes(timeline.value)]);
+const plots = computed(() => [...vitalLanes(timeline.value), ...activityLanes(timeline.value)]);
 
 const lanes = computed<Lane[]>(() => {
   const whole = timeline.value;
