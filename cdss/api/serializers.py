@@ -50,4 +50,9 @@ class UploadSerializer(serializers.Serializer[None]):
 class RecordingSerializer(serializers.ModelSerializer[Recording]):
     class Meta:
         model = Recording
-        fields = ["id", "name", "kind", "offset_s", "length_s"]
+        fields = ["id", "name", "kind"]
+
+
+class PlacedRecordingSerializer(RecordingSerializer):
+    class Meta(RecordingSerializer.Meta):
+        fields = [*RecordingSerializer.Meta.fields, "offset_s", "length_s"]

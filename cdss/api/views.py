@@ -14,7 +14,13 @@ from cdss.accounts.roles import Ability
 from cdss.api.idempotency import key_of
 from cdss.api.paging import PAGING, page_of, paged
 from cdss.api.results import CaseAnalysis
-from cdss.api.serializers import CaseSerializer, RecordingSerializer, UploadSerializer, UtteranceSerializer
+from cdss.api.serializers import (
+    CaseSerializer,
+    PlacedRecordingSerializer,
+    RecordingSerializer,
+    UploadSerializer,
+    UtteranceSerializer,
+)
 from cdss.api.shapes import gives, valid
 from cdss.cases.access import case_or_404
 from cdss.cases.actions.cases import start_case
@@ -74,11 +80,13 @@ class Recordings(APIView):
     parser_classes = [MultiPartParser]
 
     @needs(Ability.READ_CASES)
-    @extend_schema(parameters=PAGING, responses=page_of(RecordingSerializer), operation_id="cases_recordings_list")
+    @extend_schema(
+        parameters=PAGING, responses=page_of(PlacedRecordingSerializer), operation_id="cases_recordings_list"
+    )
     def get(self, request: Request, case_id: UUID) -> Response:
         """The case's uploads and runs of a microphone."""
         recordings = case_or_404(request.user, case_id).recordings.defer("state")
-        return paged(request, recordings, "created_at", RecordingSerializer)
+        return paged(request, recordings, "created_at", PlacedRecordingSerializer)
 
     @needs(Ability.FEED, what="Uploaded a file")
     @extend_schema(request=UploadSerializer, responses={202: RecordingSerializer})

@@ -91,7 +91,7 @@ def test_a_large_upload_is_taken_from_a_page_and_refused_unread_from_a_stranger(
 def test_an_uploaded_recording_is_analysed_and_a_second_part_follows_it(server, case):
     upload(server, case, "first.mp3", sample.RECORDING.read_bytes())
     whole = server.analysis(case)
-    assert "hypotension" in [alert["rule"] for alert in whole["alerts"]] and len(whole["models"]) == 2
+    assert "hypotension" in [alert["rule"] for alert in whole["alerts"]] and len(whole["models"]) == 3
     upload(server, case, "second.mp3", sample.RECORDING.read_bytes()[:80_000])
     longer = server.analysis(case)
     assert longer["utterances"][: len(whole["utterances"])] == whole["utterances"] != longer["utterances"]

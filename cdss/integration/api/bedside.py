@@ -26,11 +26,11 @@ from cdss.cases.actions.cases import case_known_as, start_in_bay
 from cdss.cases.errors import RefusedError
 from cdss.cases.models import Case
 from cdss.cases.reading import clock, fold
+from cdss.cases.text_models import recognised_by
 from cdss.live.listening import Listening, listened, listening_of, streams_of
 from cdss.protocol.entries import End, Entry, FactId, Pause, Silence
 from cdss.protocol.facts import Frozen
 from cdss.protocol.screen.tablet import tablet_view
-from cdss.protocol.shipped import recognised_items
 from cdss.protocol.view import View
 
 
@@ -128,7 +128,9 @@ class TabletView(APIView):
         case = case_or_404(request.user, case_id)
         streams, folded = streams_of(case), fold(case)
         alerts = [] if case.silent else folded.alerts
-        view = tablet_view(folded.chart, alerts, clock(case, folded), recognised_items(), listened(case, streams))
+        view = tablet_view(
+            folded.chart, alerts, clock(case, folded), recognised_by(case.text_model), listened(case, streams)
+        )
         listening = listening_of(case, streams, view)
         return Response(Screen(seq=folded.seq, silent=case.silent, listening=listening, view=view))
 

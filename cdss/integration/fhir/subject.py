@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import NamedTuple
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 from uuid import uuid5
 
 from django.utils import timezone
@@ -83,7 +83,8 @@ class Subject:
         kind, full_url = resource["resourceType"], f"urn:uuid:{resource['id']}"
         request = {"method": "PUT", "url": f"{kind}/{resource['id']}"}
         if self.link and kind in ("Patient", "Encounter"):
-            request = {"method": "POST", "url": kind, "ifNoneExist": urlencode(search_for(resource["identifier"][0]))}
+            query = urlencode(search_for(resource["identifier"][0]), quote_via=quote)
+            request = {"method": "POST", "url": kind, "ifNoneExist": query}
             resource = {name: value for name, value in resource.items() if name != "id"}
         return {"fullUrl": full_url, "resource": resource, "request": request}
 
