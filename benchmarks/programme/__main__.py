@@ -1,4 +1,4 @@
-"""python -m benchmarks.programme corpus/train [--cases 10000]. With CDSS_DATABASE_URL it makes a test database there."""
+"""python -m benchmarks.programme corpus/train. With CDSS_DATABASE_URL it makes a test database there."""
 
 import os
 from pathlib import Path

@@ -89,7 +89,8 @@ def _copy_utterances(source: UUID, target: UUID) -> None:
     columns = ", ".join(f'"{f.column}"' for f in Utterance._meta.concrete_fields if f.name not in ("id", "case"))
     with connection.cursor() as cursor:
         cursor.execute(
-            f"INSERT INTO cases_utterance (case_id, {columns}) SELECT %s, {columns} FROM cases_utterance WHERE case_id = %s",
+            f"INSERT INTO cases_utterance (case_id, {columns}) "
+            f"SELECT %s, {columns} FROM cases_utterance WHERE case_id = %s",
             [target.hex, source.hex],
         )
 

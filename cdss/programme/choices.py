@@ -24,7 +24,7 @@ class Choice:
 
 class Choices:
     def __init__(self, request: HttpRequest, names: Names) -> None:
-        fields = CaseFilters().fields
+        fields = dict(CaseFilters().fields.items())
         self.typed = {name: value for name in fields if (value := request.GET.get(name))}
         filters = CaseFilters(data=self.typed)
         self.chosen: dict[str, Any] = dict(filters.validated_data) if filters.is_valid() else {}
@@ -49,7 +49,7 @@ class Choices:
         ]
         self.more_in_use = any(choice.value for choice in self.more)
 
-    def link(self, page: str, **changes: object) -> str:
+    def link(self, page: str, **changes: Any) -> str:
         return f"{reverse(page)}?{urlencode(self.typed | changes)}".removesuffix("?")
 
     def _choice(self, name: str, label: str, options: dict[str, str]) -> Choice:

@@ -161,9 +161,10 @@ def _rules(rows: Sequence[Any], names: Names) -> list[RuleFigures]:
 
 def _spread(times: Iterable[float | None]) -> Spread:
     known = [time for time in times if time is not None]
-    # One time is its own quartiles.
-    cuts = quantiles(known * 2 if len(known) == 1 else known, method="inclusive") if known else []
-    lower, median, upper = [round(cut, 1) for cut in cuts] or [None] * 3
+    if not known:
+        return {"cases": 0, "lower_quartile": None, "median": None, "upper_quartile": None}
+    cuts = quantiles(known, method="inclusive") if known[1:] else known * 3
+    lower, median, upper = (round(cut, 1) for cut in cuts)
     return {"cases": len(known), "lower_quartile": lower, "median": median, "upper_quartile": upper}
 
 

@@ -32,13 +32,13 @@ class CaseFilters(serializers.Serializer[None]):
     since = serializers.DateField(required=False, help_text="The first day, in the site's time zone.")
     until = serializers.DateField(required=False, help_text="The last day.")
     bay = serializers.IntegerField(required=False, min_value=0, max_value=2**31, help_text="Its id, or 0 for no bay.")
-    age_group = serializers.ChoiceField({name: label for name, (label, _) in AGE_GROUPS.items()}, required=False)
+    age_group = serializers.ChoiceField([*AGE_GROUPS], required=False)
     alert = serializers.RegexField(CODE, required=False, help_text="A rule's code, or `any` or `none`.")
-    verdict = serializers.ChoiceField(VERDICTS, required=False, help_text="On that alert, or else on any.")
-    review = serializers.ChoiceField(REVIEW_STATES, required=False)
-    state = serializers.ChoiceField(STATES, required=False)
+    verdict = serializers.ChoiceField([*VERDICTS], required=False, help_text="On that alert, or else on any.")
+    review = serializers.ChoiceField([*REVIEW_STATES], required=False)
+    state = serializers.ChoiceField([*STATES], required=False)
     missing = serializers.RegexField(CODE, required=False, help_text="An item that was neither heard nor entered.")
-    step = serializers.ChoiceField(STEPS, required=False, help_text="A key step that has a time.")
+    step = serializers.ChoiceField([*STEPS], required=False, help_text="A key step that has a time.")
 
     def validate(self, chosen: dict[str, Any]) -> dict[str, Any]:
         if not all(EARLIEST <= chosen.get(name, EARLIEST) <= LATEST for name in ("since", "until")):

@@ -1,20 +1,14 @@
-from typing import Any
-
 from django.db import models
 
 from cdss.cases.models import Case
 from cdss.programme.standing import Standing
 
 
-class Codes(models.TextField[str, str]):
-    """Codes with a space on each side of each. Ten thousand of these are counted far faster than rows or JSON."""
-
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **{"blank": True} | options)
-
-
 class Summary(models.Model):
-    """What the list, the dashboard and the registry need of a case. It follows from the log and the review."""
+    """What the list, the dashboard and the registry need of a case. It follows from the log and the review.
+
+    A list of codes is text with a space on each side of each, which is counted far faster than rows or JSON.
+    """
 
     case = models.OneToOneField(Case, models.CASCADE, related_name="summary")
     # The count of requests of the case's summarising job that this row answers.
@@ -39,18 +33,18 @@ class Summary(models.Model):
     items_done = models.PositiveSmallIntegerField(default=0)
     items_applying = models.PositiveSmallIntegerField(default=0)
     # The required items, and those of them that were not simply heard. A monitor's tick counts as confirmed.
-    items = Codes()
-    confirmed = Codes()
-    missing = Codes()
-    not_applicable = Codes()
+    items = models.TextField(blank=True)
+    confirmed = models.TextField(blank=True)
+    missing = models.TextField(blank=True)
+    not_applicable = models.TextField(blank=True)
 
     # A rule's code for each alert: those that the corrected case raises, and those raised at the time.
-    alerts = Codes()
-    raised = Codes()
+    alerts = models.TextField(blank=True)
+    raised = models.TextField(blank=True)
     # Of those raised at the time.
-    right = Codes()
-    wrong = Codes()
-    unsure = Codes()
+    right = models.TextField(blank=True)
+    wrong = models.TextField(blank=True)
+    unsure = models.TextField(blank=True)
 
     open_follow_ups = models.PositiveIntegerField(default=0)
     # The registry's other cells, by their column.

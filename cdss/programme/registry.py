@@ -25,13 +25,13 @@ COLUMNS = (*ABOUT, *PATIENT, *FIRST_READINGS.values(), *(f"{name}_s" for name in
 def registry_csv(user: Any, chosen: dict[str, Any]) -> str:
     catch_up(cases_for(user))
     rows = summaries_for(user, chosen).filter(case__sample=False).select_related("case__bay")
-    cells = map(_cells, rows.order_by("started_at", "pk").iterator())
+    cells = map(_cells, rows.order_by("case__started_at", "pk").iterator())
     return as_csv(COLUMNS, ([_plain(row.get(column)) for column in COLUMNS] for row in cells))
 
 
 def _cells(summary: Any) -> dict[str, Any]:
     case, alerts = summary.case, summary.alerts.split()
-    cells = summary.cells | {
+    cells: dict[str, Any] = summary.cells | {
         "case_id": str(case.pk),
         "started_at": timezone.localtime(case.started_at).isoformat(timespec="seconds"),
         "bay": case.bay.name if case.bay else "",

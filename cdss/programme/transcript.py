@@ -80,7 +80,8 @@ class _Labels:
 
     def _stated(self) -> Iterator[Noted[Any]]:
         chart = self._digest.chart
-        for noted in [*chart.record.of(Reading), *chart.record.of(Finding), *chart.record.of(Medication)]:
+        kinds: tuple[type[Any], ...] = (Reading, Finding, Medication)
+        for noted in (noted for kind in kinds for noted in chart.record.of(kind)):
             counts = section_of(noted.fact) == "values" and noted.id not in chart.patient.doubted
             if counts and noted.fact.name not in UNLABELLED_FINDINGS:
                 yield noted

@@ -40,7 +40,7 @@ def test_the_report_gives_times_from_arrival_and_tells_its_sources_apart(db):
         assert line in text
 
 
-def test_the_report_follows_corrections_and_shows_any_script(db):
+def test_the_report_follows_corrections_and_shows_text_as_it_is(db):
     case = stored(usual())
     correct(case, 89, Enter(values=[Reading(name="sbp", value=118)], replaces=["u5/sbp"]))
     correct(case, 239, Mark(item="head", state="open"))
@@ -53,7 +53,7 @@ def test_the_report_follows_corrections_and_shows_any_script(db):
         "Head Not done",
         "Low blood pressure (withdrawn by a correction) Judged wrong",
         "Signed by Zoë Łukasiewicz",
-        "Nguyễn: проверить 检查 □ {nb} **now**",
+        "Nguyễn: проверить ▯▯ ▯ {nb} **now**",
     ):
         assert line in text
     assert "Systolic 80" not in text

@@ -1,4 +1,4 @@
-"""An A4 sheet that writes text in any script. Lengths are millimetres."""
+"""An A4 sheet that writes users' text as it is. Lengths are millimetres."""
 
 import unicodedata
 from functools import cache
@@ -7,7 +7,6 @@ from typing import Literal
 
 import pymupdf_fonts
 from fpdf import FPDF
-from noto_cjk_sans_jp_regular import FONT_PATH as CJK_FONT
 
 from cdss.programme.digest import Outcome
 
@@ -18,7 +17,7 @@ SOURCES: dict[Outcome, Colour] = {"heard": (11, 92, 181), "confirmed": (17, 105,
 
 LEFT, TOP, WIDTH, BOTTOM = 13.0, 13.0, 184.0, 274.0
 BODY_PT, LINE = 8.5, 4.3
-ELLIPSIS, NO_GLYPH = "…", "□"
+ELLIPSIS, NO_GLYPH = "…", "▯"
 # From here on come scripts that join their letters or run from right to left.
 FIRST_SHAPED, LAST_SHAPED = "\u0590", "\u0e7f"
 
@@ -35,7 +34,7 @@ class Paper(FPDF):
         self.set_auto_page_break(False)
         self.c_margin = 0
         # Or else "{nb}" in a text would become the number of pages.
-        self.str_alias_nb_pages = None
+        self.alias_nb_pages("")
         for style, name in (("", "figo"), ("B", "figbo")):
             (path := scratch / f"{name}.ttf").write_bytes(_font(name))
             self.add_font("text", style, path)
@@ -99,16 +98,9 @@ class Paper(FPDF):
         return low
 
     def _printable(self, text: str) -> str:
-        """A character that no font has shows as a box, so that nothing vanishes unseen."""
+        """A character that the font lacks shows as a box, so that nothing vanishes unseen."""
         tidy = " ".join(unicodedata.normalize("NFC", text).split())
         if tidy.isascii() and tidy.isprintable():
             return tidy
-        characters = [c for c in tidy if unicodedata.category(c) not in ("Cc", "Cf") and c != "\ufe0f"]
-        if not all(map(self._has, characters)) and "cjk" not in self.fonts:
-            # It takes a second to load, so only a report that needs it does.
-            self.add_font("cjk", "", str(CJK_FONT))
-            self.set_fallback_fonts(["cjk"], exact_match=False)
-        return "".join(character if self._has(character) else NO_GLYPH for character in characters)
-
-    def _has(self, character: str) -> bool:
-        return any(ord(character) in getattr(font, "cmap", ()) for font in self.fonts.values())
+        shown = (c for c in tidy if unicodedata.category(c) not in ("Cc", "Cf") and c != "\ufe0f")
+        return "".join(c if ord(c) in getattr(self.current_font, "cmap", ()) else NO_GLYPH for c in shown)
