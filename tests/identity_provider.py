@@ -1,4 +1,4 @@
-"""An OpenID Connect provider on loopback, which can be made to misbehave. It holds the client to its secret and PKCE."""
+"""An OpenID Connect provider on loopback, which can be made to misbehave. It checks the secret and PKCE."""
 
 import hashlib
 import json

@@ -4,10 +4,11 @@ Its `secure_delete` misses the stale copies that moving a row within a page leav
 removes those, and writers wait meanwhile.
 """
 
+from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
 
-from django.db import connection
+from django.db import OperationalError, connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -35,7 +36,9 @@ def scrub_database(job: Job) -> float | None:
 
 def scrub_if_quick() -> None:
     if connection.vendor == "sqlite" and not connection.in_atomic_block and _is_quick():
-        _rewrite()
+        # Should it fail, the job tries again and reports why.
+        with suppress(OperationalError):
+            _rewrite()
 
 
 def _is_quick() -> bool:

@@ -74,8 +74,8 @@ def keep(admin, recordings, transcripts, **more):
     )
 
 
-def found(admin):
-    return len(admin.post("/api/v1/cases/search/", {"words": NAME}, JSON).json()["results"])
+def found(admin, words=NAME):
+    return len(admin.post("/api/v1/cases/search/", {"words": words}, JSON).json()["results"])
 
 
 def in_the_database_file():
@@ -150,7 +150,7 @@ def test_erasing_leaves_nothing_in_files_rows_search_or_the_database_file(admin)
     assert (on_disk(str(case.pk)).exists(), found(admin), in_the_database_file()) == (False, 0, False)
     naming_it = {model.__name__ for model in apps.get_models() if str(case.pk) in str(list(model.objects.values()))}
     assert naming_it == {"AuditEntry", "ErasedCase"}
-    assert (admin.get(address).status_code, other.utterances.count()) == (404, 28)
+    assert (admin.get(address).status_code, other.utterances.count(), found(admin, "somebody")) == (404, 28, 1)
 
 
 def test_a_large_database_is_not_rewritten_while_a_case_is_running(db, monkeypatch):
