@@ -19,14 +19,13 @@ from django.utils import timezone
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from cdss import urls
+from cdss import routing, urls
 from cdss.accounts import sockets
 from cdss.accounts.access import needs
 from cdss.accounts.models import AuditEntry, Bay
 from cdss.accounts.roles import Ability, Role
 from cdss.asgi import application
 from cdss.cases.actions.cases import start_case
-from cdss.live import routing
 from tests.people import client_as, token_client
 
 CALLERS = "-DTMICRA"
@@ -119,7 +118,7 @@ async def connects(make_socket):
 
 
 def test_the_table_knows_every_route_and_no_other():
-    found = {("SOCKET", route) for route, _ in routes(routing.routes[:-1])}
+    found = {("SOCKET", route) for route, _ in routes(routing.routes)}
     for route, view in routes(get_resolver().url_patterns):
         # A page that is a function may take any method.
         methods = [name for name in METHODS if hasattr(view.cls, name.lower())] if hasattr(view, "cls") else METHODS[:2]
