@@ -32,7 +32,8 @@ def frames(speech: Speech, start: int, end: int) -> set[str]:
         found = LEADS.within(lead)
     tail = speech.after(end, TAIL_ENDS, 5)
     found |= {span.tag for span in TAILS.find(tail) if NEW_CLAUSE.isdisjoint(tail[: span.start])}
-    if "dated" in found and not {"was", "were"}.isdisjoint(lead):
+    just_taken = not {"checked", "took", "counted"}.isdisjoint(speech.after(end, reach=4))
+    if "dated" in found and not {"was", "were"}.isdisjoint(lead) and not just_taken:
         found.add("past")
     return (found | ({"question"} if asks(speech, start, end) else set())) - {"none", "dated"}
 

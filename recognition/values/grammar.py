@@ -6,7 +6,7 @@ from recognition.values.labels import CLOSERS, UNITS, Mention, Names, has_other_
 from recognition.values.measures import KILOGRAMS, YEARS, canonical, plausible
 from recognition.values.speech import Speech
 
-HEDGES = frozenset({"about", "like", "maybe", "around", "roughly", ","})
+HEDGES = frozenset({"about", "like", "maybe", "around", "roughly", "it", "looks", "is", ","})
 SPAN_BEFORE = frozenset({"for", "in", "last", "since"})
 SPAN_AFTER = frozenset({"of", "on", "in", "with", "ago", "pregnant", "now"})
 NOT_A_BODY = frozenset({"of", "heavier", "lighter", "overweight", "weight", "dog", "box", "bag"})
@@ -57,14 +57,14 @@ def pressure(speech: Speech, names: Names, at: int) -> list[Mention]:
 def halves(speech: Speech, at: int, called: bool) -> tuple[float, str, float, int] | None:
     """The upper number, the word that joins them, the lower number and their end. Some forms need the name."""
     upper, after = figure(speech, at)
-    after += speech.word(after) == ","
+    after += speech.word(after) == "," or speech.words[after : after + 2] == (".", "over")
     joint = speech.word(after)
     if called and upper > 3000 and not upper % 1:
         # A recogniser's "12080".
         cut = 1000 if upper > 99999 else 100
         return upper // cut, "", upper % cut, at + 1
     if joint in ("over", "on", "by") or (joint == "to" and called and "from" not in speech.before(at)):
-        hedges = takewhile(HEDGES.__contains__, speech.words[after + 1 : after + 4])
+        hedges = takewhile(HEDGES.__contains__, speech.words[after + 1 : after + 6])
         return upper, joint, *figure(speech, after + 1 + len(list(hedges)))
     if called and at + 1 in speech.numbers and speech.word(at + 2) != "over":
         return upper, "", speech.numbers[at + 1], at + 2

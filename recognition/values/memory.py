@@ -77,6 +77,8 @@ class ReaderState:
     # Words that may be the patient's name, and whether the last utterance asked for it.
     names: tuple[str, ...] = ()
     asked_name: bool = False
+    # Whether anybody has been heard to examine or question the patient.
+    examined: bool = False
     open_handover: Moment | None = None
     # When the last utterance ended, and the number that it ended on, which may prove to be half of a pressure.
     last_end: float = 0.0

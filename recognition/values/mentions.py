@@ -97,7 +97,9 @@ def is_oxygen_given(speech: Speech, number: Number, called: str | None) -> bool:
     turned_up = number.spoken == 100 and not {"put", "turn", "turned", "set"}.isdisjoint(
         speech.before(number.start)[:-2]
     )
-    return speech.word(number.end) == "percent" and (turned_up or (supplied and not just_named))
+    # What is given comes in round figures, but "you're at ninety-two percent oxygen".
+    mixed = speech.word(number.end + 1) in ("oxygen", "o2") and not 60 < number.spoken < 100 and not just_named
+    return speech.word(number.end) == "percent" and (turned_up or mixed or (supplied and not just_named))
 
 
 def after_name(speech: Speech, name: Span[Label], number: Number, age: float | None) -> list[Mention]:

@@ -6,11 +6,12 @@ from recognition.values.speech import STOPS, Speech
 from recognition.values.vocabulary import Phrases, load, pattern
 
 WORDS = load("people")
-OTHERS, OURS, OWNED = (Phrases[str]({table: WORDS[table]}) for table in ("others", "ours", "owned"))
+OTHERS, OURS, OWNED, RADIO = (Phrases[str]({name: WORDS[name]}) for name in ("others", "ours", "owned", "radio"))
 NOT_NAMES = frozenset(WORDS["not_names"].split())
 NAMING = pattern(WORDS["naming"])
 ASKS_NAME = pattern(WORDS["asks_name"])
 ADULT = 16
+PREPARATIONS, SURELY_DONE = frozenset({"roles", "equipment", "weight"}), 0.9
 # A handover has surely begun at this chance. It may run on for so long, and a pause ends it.
 BEGUN, RUNS_ON_S, PAUSE_S = 0.7, 20, 4
 
@@ -60,6 +61,21 @@ def patient_names(turn: Turn) -> tuple[str, ...]:
 
 def asks_name(speech: Speech) -> bool:
     return any(speech.matches(ASKS_NAME))
+
+
+def is_examined(turn: Turn) -> bool:
+    done = (chance for item, chance in turn.cues.done.items() if item not in PREPARATIONS)
+    return turn.state.examined or max(done, default=0) >= SURELY_DONE
+
+
+def is_own_report(turn: Turn) -> bool:
+    """A crew that has examined the patient tells the hospital. A known age or reading shows it to be this patient."""
+    if not (turn.state.examined and RADIO.find(turn.speech.words)):
+        return False
+    known = {past.reading.value for past in turn.state.readings if past.reading.sure and past.reading.origin == "team"}
+    age = turn.state.charted("age")
+    repeated = known.intersection(turn.speech.numbers.values())
+    return age.reading.value in repeated if age else len(repeated) >= 2
 
 
 def open_handover(turn: Turn) -> Moment | None:

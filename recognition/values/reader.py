@@ -33,6 +33,7 @@ def read(
         open_handover=people.open_handover(turn),
         asked_of_another=people.asked_of_another(turn),
         names=people.patient_names(turn),
+        examined=people.is_examined(turn),
         asked_name=people.asks_name(turn.speech),
     )
     return state, values, (*misread, *cancelled)

@@ -81,7 +81,7 @@ def is_stated(turn: Turn, mention: Mention) -> bool:
         return True
     lead = speech.before(mention.start)
     # With no punctuation a question and its answer run together: "how old are you eighty six".
-    answered = "?" not in speech.words[mention.end :] and not {"how", "what"}.isdisjoint(lead)
+    answered = "?" not in speech.words[mention.end :] and not {"how", "what", "yeah", "yes"}.isdisjoint(lead)
     asking = turn.cues.intention in ("Q", "CL") or ASKING.find(lead)
     reporting = answered or REPORTING.find(speech.before(mention.start, STOPS, 6)) or not asking
     return bool(reporting) and max(map(turn.chance, mention.values)) > 0.6

@@ -7,7 +7,7 @@ from recognition.values.framing import PEOPLE, REPAIRS, frames, origin, tells_pa
 from recognition.values.labels import NAMES, Mention
 from recognition.values.measures import LASTING, MONITORED, RANGES
 from recognition.values.memory import Turn
-from recognition.values.people import is_of_another, open_handover
+from recognition.values.people import is_of_another, is_own_report, open_handover
 from recognition.values.repeats import is_repeat
 from recognition.values.speech import MARKS, STOPS, Speech
 
@@ -28,6 +28,9 @@ def measured(turn: Turn, choice: Choice, signs: set[str], sure: bool) -> Reading
     speech, mention, chance = turn.speech, choice.mention, support(turn, choice)
     if is_repeat(turn, choice, chance):
         return None
+    # Whoever examines the patient is the team, and may say a figure for the first time on the radio.
+    if mention.named and not turn.state.latest(choice.name) and is_own_report(turn):
+        return Reading(name=choice.name, value=choice.value, sure=sure)
     wider = wider_frames(speech, mention.start)
     told_by_crew = ("crew" in frames(speech, mention.start, mention.end) and chance < 0.9) or (
         "crew" in wider and chance < ASIDE

@@ -57,3 +57,13 @@ def test_a_handover_runs_on_where_the_model_loses_it():
 )
 def test_a_handover_ends(between):
     assert last_line(HANDOVER, *between, Line("heart rate 128", "hr")) == "hr=128"
+
+
+@pytest.mark.parametrize(
+    ("done", "age", "expected"),
+    [("history", 61, "rr=18"), ("history", 30, "rr=18(crew)"), ("roles", 61, "rr=18(crew)")],
+)
+def test_a_crews_own_radio_report_adds_only_what_is_new(done, age, expected):
+    before = Line("he's 61 years old, pulse 98", "age hr", done=done)
+    text = f"this is medic 3, inbound with a {age}-year-old, pulse 98, resps 18"
+    assert last_line(before, Line(text, "", activity="SUM", handover=0.9, after_s=200)) == expected
