@@ -115,7 +115,9 @@ def _speech(watch: Watch, until: float) -> list[tuple[float, Understanding]]:
 def _place(case: Case, watcher: Watcher) -> Watch:
     """Another model's state means nothing to this one, so it starts again."""
     watch, _ = Watch.objects.get_or_create(case=case)
-    return watch if watch.version == watcher.version else Watch(pk=watch.pk, case=case, version=watcher.version)
+    if watch.version != watcher.version:
+        watch.version, watch.next_second, watch.heard_until, watch.state = watcher.version, 0, -1, b""
+    return watch
 
 
 def _follow(job: Job, watcher: Watcher, watch: Watch, moments: Iterable[Moment], speech: Speech) -> bool:

@@ -41,6 +41,15 @@ class Progress:
         """The start of the words, or the tap, that last took the case out of "pre_arrival"."""
         return self._arrivals[-1]
 
+    @property
+    def starts(self) -> dict[Phase, Noted[Phase]]:
+        """The start of each phase, but for those that were taken back."""
+        starts: dict[Phase, Noted[Phase]] = {}
+        for change in self.changes:
+            starts = {phase: n for phase, n in starts.items() if PHASES.index(phase) <= PHASES.index(change.fact)}
+            starts.setdefault(change.fact, change)
+        return starts
+
     def at(self, time: float) -> ProgressView:
         return self._estimate(time, bisect_right(self._outlooks, time, key=TIME))
 

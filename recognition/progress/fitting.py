@@ -1,7 +1,6 @@
 """Fits an estimator, and calibrates its range on cases that it has not met."""
 
 from collections.abc import Callable, Sequence
-from statistics import median
 from typing import NamedTuple
 
 import torch
@@ -14,7 +13,7 @@ from recognition.training.loop import optimise
 QUANTILES = torch.tensor([0.1, 0.5, 0.9])
 ROWS_A_MEMBER = 96
 RATE, DECAY, DROPOUT = 2e-2, 0.1, 0.15
-STRETCHES = [step / 50 for step in range(25, 201)]
+STRETCHES = torch.arange(0.5, 4, 0.02)
 
 
 class Lesson(NamedTuple):
@@ -46,8 +45,7 @@ def fit_estimator(folds: Sequence[Sequence[Versions]], phases: int, steps: int, 
     if len(folds) > 1:
         timers = (_new_timer(joined([*parts[:index], *parts[index + 1 :]]), steps) for index in range(len(parts)))
         left_out = (joined([case[0] for case in fold]) for fold in folds)
-        # The median, since no range could hold a kind of case that only one fold has.
-        estimator.timer.stretch.fill_(median(map(_stretch, timers, left_out)))
+        estimator.timer.stretch.fill_(_stretch(list(map(_seconds_held, timers, left_out))))
     return estimator.eval()
 
 
@@ -93,12 +91,19 @@ def _fit(
 
 
 @torch.no_grad()
-def _stretch(timer: Timer, lesson: Lesson) -> float:
-    quantiles = timer.forward(lesson.features)
+def _seconds_held(timer: Timer, lesson: Lesson) -> tuple[Tensor, Tensor]:
+    """How many seconds the range holds at each stretch, and of how many."""
+    low, _, high = stretched(timer.forward(lesson.features), STRETCHES[:, None, None]).unbind(-1)
+    inside = (low <= lesson.remaining_s) & (lesson.remaining_s <= high)
+    return inside.float() @ lesson.time_weights, lesson.time_weights.sum()
 
-    def holds(stretch: float) -> bool:
-        low, _, high = stretched(quantiles, stretch).unbind(-1)
-        inside = (low <= lesson.remaining_s) & (lesson.remaining_s <= high)
-        return bool(lesson.time_weights[inside].sum() >= (QUANTILES[-1] - QUANTILES[0]) * lesson.time_weights.sum())
 
-    return next(filter(holds, STRETCHES), STRETCHES[-1])
+def _stretch(folds: Sequence[tuple[Tensor, Tensor]]) -> float:
+    """A fold that needs far more than another has a kind of case to itself, which no range could hold."""
+
+    def needed(pooled: Sequence[tuple[Tensor, Tensor]]) -> float:
+        held, seconds = (torch.stack(part).sum(0) for part in zip(*pooled, strict=True))
+        return float(STRETCHES[(held < (QUANTILES[-1] - QUANTILES[0]) * seconds)[:-1].sum()])
+
+    least = min(needed([fold]) for fold in folds)
+    return needed([fold for fold in folds if needed([fold]) <= 2 * least])

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain
-from math import ceil, floor
+from math import ceil, floor, inf
 from typing import Any
 
 import av
@@ -21,6 +21,8 @@ MOST_PIXELS = 7680 * 4320
 _ROUNDING_S = 0.002
 # Timestamps that go back by more than this belong to a second recording that was joined on.
 _RESTART_S = 2
+# At a lower frame rate, a run of frames that no other depends on may last for seconds.
+_SPARE_FRAMES_RATE = 20
 # FFmpeg also reads photographs and plain text as video.
 _STILLS = ("_pipe", "image2", "tty")
 
@@ -71,11 +73,14 @@ class Video:
         """Their times count from the start of the file, and go on through a restart of its clock."""
         assert track.time_base
         self._reached_s, shift = 0.0, -round(_origin_s(container) / track.time_base)
-        usual = round(1 / (track.guessed_rate or 25) / track.time_base)
+        usual, decoded_at = round(1 / (track.guessed_rate or 25) / track.time_base), -inf
         with suppress(av.FFmpegError):
             for packet in (packet for packet in container.demux(track) if packet.size):
                 stamp = packet.dts if packet.pts is None else packet.pts
-                if stamp is None or 0 < self._reached_s > (stamp + shift) * track.time_base + _RESTART_S:
+                # By the order of decoding, since the times of showing go back and forth.
+                restarted = packet.dts is not None and (decoded_at - packet.dts) * track.time_base > _RESTART_S
+                decoded_at = decoded_at if packet.dts is None else packet.dts
+                if stamp is None or restarted:
                     shift = round(self._reached_s / track.time_base) - (stamp or 0)
                 packet.pts = (stamp or 0) + shift
                 end_s = float((packet.pts + (packet.duration or usual)) * track.time_base)
@@ -86,7 +91,7 @@ class Video:
 
     def _frames(self, track: av.VideoStream, packets: Iterable["av.Packet[Any]"]) -> Iterator[av.VideoFrame]:
         # Frames that no other depends on are left out, and the smoothing of blocks, which a small picture never shows.
-        track.codec_context.skip_frame = "NONREF"
+        track.codec_context.skip_frame = "NONREF" if (track.guessed_rate or 0) >= _SPARE_FRAMES_RATE else "DEFAULT"
         track.codec_context.options = {"skip_loop_filter": "all", "max_pixels": str(MOST_PIXELS)}
         track.codec_context.thread_count = 1
         for packet in chain(packets, [None]):
@@ -99,16 +104,17 @@ class Video:
 
 def _needed(packets: Iterable["av.Packet[Any]"]) -> Iterator["av.Packet[Any]"]:
     """A key frame serves the second that follows it. Only a second with none needs the frames that lead up to it."""
-    served, waiting = -1, list["av.Packet[Any]"]()
+    served, waiting = set[int](), list["av.Packet[Any]"]()
     for packet in packets:
         time = float((packet.pts or 0) * packet.time_base)
         if packet.is_keyframe:
             waiting.clear()
         waiting.append(packet)
         serves = ceil(time - _ROUNDING_S) if packet.is_keyframe else floor(time + _ROUNDING_S)
-        if serves > served:
+        if serves not in served:
+            served.add(serves)
             yield from waiting
-            served, waiting = serves, []
+            waiting.clear()
 
 
 def _origin_s(container: InputContainer) -> float:
