@@ -80,7 +80,9 @@ def unit_after(speech: Speech, end: int) -> Span[Label] | None:
     unit, name = UNITS.at(speech.words, end), NAMES.at(speech.words, at)
     if not name or (unit and (unit.end > name.end or unit.tag == OTHER)):
         return unit
-    if number_follows(speech, name.end):
+    opens_clause = at == end and speech.word(name.end) in ("is", "are") and not (unit and unit.end == name.end)
+    looks_back = speech.words[end : end + 2] == ("on", "the") and name.tag.settles
+    if opens_clause or (number_follows(speech, name.end) and not looks_back):
         # In "one oh eight respirations twenty" the name belongs to the next number.
         return None if unit and at == end and unit.end == name.end else unit
     can_follow = (name.tag.settles or at > end) and name.tag != OTHER

@@ -94,6 +94,7 @@ def is_oxygen_given(speech: Speech, number: Number, called: str | None) -> bool:
     """ "Bagging on a hundred percent"."""
     just_named = called == "spo2" and number.name and number.name.end >= number.start - 2
     supplied = not {"on", "with"}.isdisjoint(speech.before(number.start, reach=2))
+    supplied &= number.start - 1 not in speech.numbers
     turned_up = number.spoken == 100 and not {"put", "turn", "turned", "set"}.isdisjoint(
         speech.before(number.start)[:-2]
     )

@@ -5,7 +5,17 @@ from itertools import zip_longest
 
 from cdss.protocol.facts import Reading, Withdrawal
 from recognition.values.choice import choose
-from recognition.values.framing import ASKING, LEADS, REPAIRS, REPORTING, SIGNS, frames, is_clear_of_leads, is_limit
+from recognition.values.framing import (
+    ASKING,
+    LEADS,
+    REPAIRS,
+    REPORTING,
+    SIGNS,
+    TAILS,
+    frames,
+    is_clear_of_leads,
+    is_limit,
+)
 from recognition.values.gcs import with_parts
 from recognition.values.halves import closing_number, cut_systolic, rejoined
 from recognition.values.hearing import is_heard_again, may_be_misheard
@@ -73,7 +83,7 @@ def is_stated(turn: Turn, mention: Mention) -> bool:
     found = frames(speech, mention.start, mention.end) - {"crew", "over"} - excused_frames(turn, mention)
     # Where nothing marks the end of a clause, the model knows better how far an "if" or a "should" reaches.
     if max(map(turn.chance, mention.values)) > 0.7 and is_clear_of_leads(speech, mention.start):
-        found -= {"wish", "condition"}
+        found -= {"wish", "condition", "past"} - TAILS.within(speech.after(mention.end, reach=5))
     if found != {"question"}:
         return not found
     # People guess a weight as a question, and a recogniser hears one in a rising voice.

@@ -152,6 +152,9 @@ def with_digits(tokens: list[Token]) -> list[Token]:
         if (
             result
             and done == start
+            and not (
+                start > 1 and tokens[start - 2].text == "over" and end < len(tokens) and tokens[end].text == "percent"
+            )
             and result[-1].value in range(20, 100, 10)
             and result[-1].value == value - value % 10 != value
         ):
