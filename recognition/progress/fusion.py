@@ -47,7 +47,7 @@ def new_reader(name: str, card: Card) -> nn.Module | None:
 
 @torch.no_grad()
 def read(reader: nn.Module, sensed: Sensed) -> Sensed:
-    chances = torch.cat([reader(part).softmax(-1) for part in sensed.values.split(SECONDS_AT_ONCE)])
+    chances = torch.cat([reader(part).softmax(-1) for part in torch.split(sensed.values, SECONDS_AT_ONCE)])
     return Sensed(chances, sensed.present).only(sensed.present)
 
 

@@ -56,7 +56,7 @@ class Memory(NamedTuple):
 
     def after(self, heard: Tensor, pause_s: Tensor, passed_s: Tensor) -> tuple["Memory", Tensor]:
         """The memory after a turn, and the estimator's features. `passed_s` runs from the end of the turn before."""
-        activity, phase, done, handover = heard.split([len(labels) for labels in GROUPS.values()], -1)
+        activity, phase, done, handover = heard.split_with_sizes([len(labels) for labels in GROUPS.values()], -1)
         secondary = phase[..., PHASES.index("secondary"), None]
         exam = activity[..., : len(EXAMS)].sum(-1, keepdim=True).clamp(max=1)
         survey_work = activity[..., : len(SURVEY_WORK)] * secondary
@@ -97,7 +97,7 @@ class Memory(NamedTuple):
 
 
 def by_group(items: Tensor) -> Tensor:
-    groups = items.split([len(SECONDARY), len(PRIMARY), len(MILESTONES)], -1)
+    groups = items.split_with_sizes([len(SECONDARY), len(PRIMARY), len(MILESTONES)], -1)
     return torch.stack([group.sum(-1) for group in groups], -1)
 
 

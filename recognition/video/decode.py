@@ -28,7 +28,7 @@ _STILLS = ("_pipe", "image2", "tty")
 
 
 def has_picture(source: Openable) -> bool:
-    with suppress(UnreadableFileError), _open(source):
+    with suppress(UnreadableFileError), open_picture(source):
         return True
     return False
 
@@ -43,7 +43,7 @@ class Video:
 
     def length_s(self) -> float:
         """By its packets, with nothing decoded. Afterwards `cut_short` says whether some of it was missing."""
-        with _open(self._source) as (container, track):
+        with open_picture(self._source) as (container, track):
             for _ in self._timed_packets(container, track):
                 pass
             # Another track may outlast the picture.
@@ -56,17 +56,25 @@ class Video:
             raise UnreadableFileError("the picture is empty, or too damaged to read")
         return self._reached_s
 
+    def frames(self) -> Iterator[av.VideoFrame]:
+        """Every frame, in full quality, with its `time` from the start of the file."""
+        with open_picture(self._source) as (container, track):
+            yield from self._frames(track, self._timed_packets(container, track))
+
     def pictures(self) -> Iterator[Picture | None]:
         """What was showing at second 0, 1, 2 and so on: never a later frame."""
         second, showing = 0, None
-        with _open(self._source) as (container, track):
+        with open_picture(self._source) as (container, track):
+            # Frames that no other depends on are left out, and the smoothing of blocks, which a small picture hides.
+            track.codec_context.skip_frame = "NONREF" if (track.guessed_rate or 0) >= _SPARE_FRAMES_RATE else "DEFAULT"
+            track.codec_context.options = {"skip_loop_filter": "all"}
             for frame in self._frames(track, _needed(self._timed_packets(container, track))):
                 while second < (frame.time or 0) - _ROUNDING_S:
-                    yield showing and picture_of(showing)
+                    yield picture_of(showing) if showing else None
                     second += 1
                 showing = frame
         while second < self._reached_s:
-            yield showing and picture_of(showing)
+            yield picture_of(showing) if showing else None
             second += 1
 
     def _timed_packets(self, container: InputContainer, track: av.VideoStream) -> Iterator["av.Packet[Any]"]:
@@ -90,9 +98,7 @@ class Video:
                 yield packet
 
     def _frames(self, track: av.VideoStream, packets: Iterable["av.Packet[Any]"]) -> Iterator[av.VideoFrame]:
-        # Frames that no other depends on are left out, and the smoothing of blocks, which a small picture never shows.
-        track.codec_context.skip_frame = "NONREF" if (track.guessed_rate or 0) >= _SPARE_FRAMES_RATE else "DEFAULT"
-        track.codec_context.options = {"skip_loop_filter": "all", "max_pixels": str(MOST_PIXELS)}
+        track.codec_context.options = {**track.codec_context.options, "max_pixels": str(MOST_PIXELS)}
         track.codec_context.thread_count = 1
         for packet in chain(packets, [None]):
             with suppress(av.FFmpegError):
@@ -122,7 +128,7 @@ def _origin_s(container: InputContainer) -> float:
 
 
 @contextmanager
-def _open(source: Openable) -> Iterator[tuple[InputContainer, av.VideoStream]]:
+def open_picture(source: Openable) -> Iterator[tuple[InputContainer, av.VideoStream]]:
     # With no protocol allowed, a playlist cannot make FFmpeg open another file or an address.
     options = {"protocol_whitelist": "none"}
     try:

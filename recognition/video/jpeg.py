@@ -15,7 +15,7 @@ def read_jpeg(content: bytes) -> Picture:
     decoder = av.CodecContext.create("mjpeg", "r")
     decoder.options, decoder.thread_count = {"max_pixels": str(MOST_PIXELS)}, 1
     try:
-        [frame] = decoder.decode(av.Packet(content)) if content.startswith(b"\xff\xd8") else ()
+        [frame] = decoder.decode(av.Packet(content)) if content.startswith(b"\xff\xd8") else []
     except (av.FFmpegError, ValueError) as error:
         raise UnreadableFileError("a frame must be a JPEG of at most 1920 by 1080") from error
     return picture_of(frame)

@@ -23,10 +23,10 @@ export const openCamera = () => openPanel("camera", () => <CameraPanel />);
 /** In the status bar, wherever a camera is allowed. It never takes the colours of a deaf microphone. */
 export function CameraButton() {
   const state = camera.value?.state;
-  if (!state || state === "not_allowed") return null;
+  if (!state || state === "not_allowed" || state === "paused") return null;
   const title = state === "off" && cameraProblem.value ? "No camera" : STATES[state][0];
   return (
-    <button type="button" class="camera" onClick={openCamera}>
+    <button type="button" onClick={openCamera}>
       {state === "on" ? <Video /> : <VideoOff />} {title}
     </button>
   );
