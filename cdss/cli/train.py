@@ -57,6 +57,8 @@ def train(folders: tuple[Path, ...], out: Path, **options: Any) -> None:
     Writes OUT/understanding.safetensors: name it in CDSS_UNDERSTANDING to use it. It runs on a GPU if there is one.
     Give the same command again to resume a run that was stopped.
     """
+    from recognition.training.labelled import find_recordings
+
     given = {name: value for name, value in options.items() if value not in (None, ())}
     try:
         if "start" in given:
@@ -67,7 +69,13 @@ def train(folders: tuple[Path, ...], out: Path, **options: Any) -> None:
             raise click.UsageError("--replay needs --from.")
         else:
             _from_scratch(folders, out, **given)
-    except (UnreadableFileError, UntrainableError, ModelUnavailableError, OSError) as error:
+    except UnreadableFileError as error:
+        may_mean_progress = "progress" not in given and find_recordings(folders)
+        hint = (
+            "\nIf the recordings are labelled with phases alone, give --progress default." if may_mean_progress else ""
+        )
+        raise click.ClickException(f"{error}{hint}") from error
+    except (UntrainableError, ModelUnavailableError, OSError) as error:
         raise click.ClickException(str(error)) from error
 
 
