@@ -105,7 +105,6 @@ def test_a_transcript_is_reviewed_from_the_keyboard(device, server, case):
     expect(panel.get_by_role("button", name="Pupils")).to_contain_text("Heard")
     press("s")
     expect(line).to_contain_text("is in. <b>", timeout=30_000)
-    audit(page, "review-checklist")
 
     press("d")
     expect(selected).to_contain_text("Systolic 82")

@@ -95,6 +95,17 @@ def test_an_upload_that_the_stretch_does_not_touch_is_left_alone(filmed):
     assert files_of(desk.case)["upload"] == before
 
 
+def test_a_redaction_finds_its_stretch_in_the_second_of_two_joined_recordings(reviewer):
+    desk = Desk(reviewer, empty_case())
+    upload(desk.case, "joined.ts", recording("mpegts", "aac", "libx264") * 2)
+    work(hears=HEARS)
+    assert redact(desk, 8, 10.5).status_code == 201
+    work()
+    content = files_of(desk.case)["upload"]
+    assert loud_seconds(content)[6:12] == [1, 1, 0, 0, 1, 1]
+    assert len(dark := dark_times(content)) >= 12 and 7.8 < dark[0] < dark[-1] < 10.7
+
+
 def test_a_sound_file_is_redacted_and_so_is_one_that_comes_later(filmed):
     desk = filmed("flac", "flac")
     redact(desk, 2, 4)

@@ -18,6 +18,7 @@ from cdss.cases.stored import Stored
 from cdss.review.media.stretches import Stretch, stretches_of
 from cdss.review.media.transcode import Contents, contents_of, write_copy
 from cdss.review.models import PlayableUpload
+from recognition.errors import UnreadableFileError
 
 Picture = PlayableUpload.Picture
 REPORT_EVERY_S = 2
@@ -60,8 +61,9 @@ def prepare(job: Job, recording: Recording) -> None:
         rmtree(on_disk(_copy_name(recording)).parent)
     try:
         playable, replaces = _written(job, recording, stretches)
-    except av.FFmpegError as error:
-        if isinstance(error, OSError):
+    except (av.FFmpegError, UnreadableFileError) as error:
+        # A full or failing disk says nothing of the file.
+        if isinstance(error, OSError) or isinstance(error.__cause__, OSError):
             raise
         if not unredacted(recording, stretches):
             raise RefusedError("its picture cannot be converted") from error

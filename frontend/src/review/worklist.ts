@@ -19,7 +19,9 @@ export const announcement = signal({ text: "" });
 export const isAlert = (point: Point): point is Alert => "rule" in point;
 export const timeOf = (point: Point): number => (isAlert(point) ? point.start : point.time);
 export const keyOf = (point: Point): string => (isAlert(point) ? `${point.rule}@${point.start}` : point.id);
-const order = (a: Point, b: Point) => timeOf(a) - timeOf(b) || keyOf(a).localeCompare(keyOf(b));
+// A value comes before the tick of the same words, which confirming it often settles.
+const rank = (point: Point) => (isAlert(point) ? 0 : point.kind === "tick" ? 2 : Number(point.value?.name === "dbp"));
+const order = (a: Point, b: Point) => timeOf(a) - timeOf(b) || rank(a) - rank(b) || keyOf(a).localeCompare(keyOf(b));
 
 export const alerts = computed(() => timeline.value.alerts);
 export const unjudged = computed(() => alerts.value.filter(({ verdict }) => !verdict));

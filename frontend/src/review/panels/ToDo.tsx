@@ -1,15 +1,18 @@
 import { open } from "../dialogs/Dialog";
 import { TickDialog } from "../dialogs/TickDialog";
 import { next } from "../keys";
-import { mayCorrect, standing } from "../store";
+import { mayCorrect, standing, timeline } from "../store";
 import { alerts, doubts, omissions, selected, toDo, uncharted, unjudged } from "../worklist";
 import { Key, Rows } from "./rows";
 
 export function ToDo() {
   const judged = alerts.value.length - unjudged.value.length;
+  const nothingLeft = timeline.value.entries.length
+    ? "Nothing is left to judge or confirm."
+    : "Nothing was heard or entered in this case.";
   return (
     <>
-      {toDo.value.length === 0 && !standing.value.pending && <p class="empty">Nothing is left to judge or confirm.</p>}
+      {toDo.value.length === 0 && !standing.value.pending && <p class="empty">{nothingLeft}</p>}
       {toDo.value.length > 0 && !selected.value && (
         <div class="tools">
           <button type="button" class="plays" aria-keyshortcuts="N" onClick={() => next(toDo.value, "more to do")}>

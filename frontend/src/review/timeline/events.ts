@@ -60,6 +60,8 @@ export function soundLane(levels: number[], perSecond: number, { lines }: Timeli
     const last = Math.min(until * perSecond, levels.length);
     for (let first = Math.floor((Math.max(from, 0) * perSecond) / stride) * stride; first < last; first += stride) {
       const some = levels.slice(first, first + stride);
+      // A quiet room leaves a line. Where nothing was recorded there is none.
+      if (!some.some(Boolean)) continue;
       const [left, width] = [x(first / perSecond), x(stride / perSecond) - x(0)];
       const bar = (level: number, opacity: number) => {
         const reach = Math.max((level / loudest) * (height - 4), 1);

@@ -8,6 +8,9 @@ import type { Box, Brush, Lane } from "./brush";
 import { lookOf } from "./events";
 
 const PADDING = 7;
+const DIGIT_WIDTH = 6;
+// With more readings than this in sight, only some are given as numbers.
+const CROWDED = 30;
 
 export function vitalLanes({ vitals }: Timeline): Lane[] {
   return SIGNS.flatMap(({ name, label, unit }) => {
@@ -48,19 +51,25 @@ function plot(brush: Brush, box: Box, { points, normal }: Series, title: string,
     "edge",
     seen.map(([time, value]) => [box.x(time), y(value)]),
   );
-  let free = 0;
+  // A monitor's samples are the line itself.
   for (const [time, value, source] of seen) {
-    const [x, text] = [box.x(time), rounded(value)];
+    if (source !== "monitor") brush.mark(...lookOf({ source, doubtful: false }), box.x(time), y(value), 2.5);
+  }
+  const inSight = seen.filter(([time]) => time >= box.from && time <= box.until);
+  const byValue = inSight.toSorted((a, b) => a[1] - b[1]);
+  const gap = seen.length > CROWDED ? 40 : 4;
+  const taken: [left: number, right: number][] = [];
+  // The lowest and the highest are written first, so that a short dip keeps its number.
+  for (const [time, value] of new Set([...byValue.slice(0, 1), ...byValue.slice(-1), ...inSight])) {
+    const x = box.x(time);
     const flag = normal && value < normal[0] ? "↓" : normal && value > normal[1] ? "↑" : "";
-    // A monitor's samples are the line itself.
-    if (source !== "monitor") brush.mark(...lookOf({ source, doubtful: false }), x, y(value), 2.5);
-    if (x > free && x < box.x(box.until)) {
-      const width = brush.widthOf(text + flag);
-      const left = x + width + 6 > box.x(box.until) ? x - width - 5 : x + 5;
-      brush.rect("surface", left - 1, y(value) - 5.5, width + 2, 11, 0.85);
-      brush.text(flag ? "critical" : "text", text + flag, left, y(value));
-      free = x + width + (source === "monitor" ? 60 : 6);
-    }
-    brush.spot({ top: y(value) - 9, height: 18 }, x, x, `${title} ${text}${flag} at ${stopwatch(time)}`);
+    const text = rounded(value) + flag;
+    brush.spot({ top: y(value) - 9, height: 18 }, x, x, `${title} ${text} at ${stopwatch(time)}`);
+    const width = text.length * DIGIT_WIDTH;
+    const left = x + width + 6 > box.x(box.until) ? x - width - 5 : x + 5;
+    if (taken.some(([from, until]) => left < until + gap && left + width > from - gap)) continue;
+    taken.push([left, left + width]);
+    brush.rect("surface", left - 1, y(value) - 5.5, width + 2, 11, 0.85);
+    brush.text(flag ? "critical" : "text", text, left, y(value));
   }
 }
