@@ -62,7 +62,7 @@ class Digest:
     def __init__(self, case: Case) -> None:
         self.case, self._fold = case, fold(case)
         self.chart = self._fold.chart
-        self.arrival = self.chart.progress.arrival
+        self.arrival, self.phases = self.chart.progress.arrival, self.chart.progress.starts
         self.length = clock(case, self._fold)
 
     @property
@@ -105,15 +105,6 @@ class Digest:
         found = {name: Moment(noted.time, how(noted)) for name, noted in firsts.items() if noted}
         found |= {code: moment for code in ("intubation", "blood") if (moment := self.done(code))}
         return {name: found[name] for name in STEPS if name in found}
-
-    @cached_property
-    def phases(self) -> dict[Phase, Noted[Phase]]:
-        """The start of each phase, but for those that a person took back."""
-        starts: dict[Phase, Noted[Phase]] = {}
-        for change in self.chart.progress.changes:
-            starts = {phase: n for phase, n in starts.items() if PHASES.index(phase) <= PHASES.index(change.fact)}
-            starts.setdefault(change.fact, change)
-        return starts
 
     def done(self, code: str) -> Moment | None:
         """A person may confirm an item long after it was first heard."""
