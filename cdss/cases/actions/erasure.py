@@ -1,5 +1,7 @@
 """Erases the words of a stretch of a case. Ticks, numbers and times stay."""
 
+from django.db.models import F
+
 from cdss.cases.actions.log import revise
 from cdss.cases.models import Case
 from cdss.cases.signals import words_erased
@@ -25,6 +27,6 @@ def erase_words(case: Case, start: float = 0, end: float = LONGEST_CASE_S) -> No
     case.events.bulk_update([*heard, *typed], ["body"], batch_size=200)
     rows.update(text=ERASED, first_text="", words=[], erased=True)
     # A recogniser that stopped in mid-sentence holds sound and words.
-    case.recordings.filter(closed=True).update(state=b"")
+    case.recordings.filter(offset_s__lte=end, recognised_s__gte=start - F("offset_s")).update(state=b"")
     revise(case)
     words_erased.send(None, case=case, start=start, end=end)
