@@ -25,7 +25,7 @@ LOOK_EVERY_S = 0.2
 class Position(serializers.Serializer[None]):
     after = serializers.IntegerField(default=0, min_value=0, help_text="The `after` of the last answer.")
     limit = serializers.IntegerField(default=200, min_value=1, max_value=1000)
-    wait = serializers.FloatField(default=0, min_value=0, max_value=25, help_text="Seconds to wait for an event.")
+    wait = serializers.FloatField(default=0, min_value=0, max_value=8, help_text="Seconds to wait for an event.")
 
 
 class LoggedEvent(TypedDict):

@@ -2,10 +2,10 @@
 
 from django.db import transaction
 
-from cdss.cases.models import Job
+from cdss.cases.models import Case, Job
 from cdss.integration import charts
 from cdss.integration.models import ChartCopy, Charting, FhirServer, Webhook
-from cdss.integration.webhooks import outbox
+from cdss.integration.webhooks import alerts, outbox
 
 
 @transaction.atomic
@@ -18,11 +18,13 @@ def save_server(server: FhirServer) -> None:
 
 def save_webhook(webhook: Webhook) -> str | None:
     """A new one's secret."""
-    if not webhook.sealed_secret:
-        return webhook.renew_secret()
+    secret = None if webhook.sealed_secret else webhook.renew_secret()
     webhook.save()
     outbox.wake(webhook)
-    return None
+    # With no address, nothing was watching the timers of the cases that are running.
+    for case in Case.objects.filter(live=True, ended=False, sample=False, silent=False):
+        alerts.look_soon(case)
+    return secret
 
 
 @transaction.atomic

@@ -63,6 +63,6 @@ def test_the_feed_goes_on_from_any_number_waits_for_news_and_tells_of_erased_wor
     assert (first["more"], rest["more"], feed(after=3)["events"]) == (True, False, [])
     assert [(event["seq"], event["time"]) for event in first["events"] + rest["events"]] == [(1, 30), (2, 10), (3, 20)]
     monkeypatch.setattr(events.time, "sleep", lambda _: hear(case, 40))
-    assert feed(after=3, wait=20)["events"][0]["body"]["utterance"]["text"] == "private words"
+    assert feed(after=3, wait=8)["events"][0]["body"]["utterance"]["text"] == "private words"
     erase_words(fresh(case))
     assert feed()["revision"] > first["revision"] and "private" not in str(feed())

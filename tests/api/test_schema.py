@@ -19,13 +19,15 @@ from schemathesis.specs.openapi import checks
 from cdss.accounts.roles import SCOPES, Role
 from cdss.api.reference import schema
 from cdss.api.results import CaseAnalysis
+from cdss.cases.actions.protocols import current_version
 from cdss.cases.models import Recording
 from cdss.cases.reading import forget_folds
-from cdss.integration.models import Monitor, Webhook
+from cdss.integration.models import FhirServer, Identity, Monitor, Webhook
 from cdss.integration.webhooks.outbox import ping
 from cdss.protocol.entries import End
 from cdss.protocol.events import Monitored
 from cdss.protocol.facts import Detail, Medication, Reading
+from cdss.teaching.models import SiteModel
 from tests.integration.site import hear, new_case, tap
 from tests.logs import finding, order
 from tests.people import token_client, user_as
@@ -37,12 +39,18 @@ CHECKS = [
     checks.content_type_conformance,
     checks.response_schema_conformance,
 ]
+FHIR_SERVER = {"url": "http://127.0.0.1/", "record_system": "urn:mrn", "encounter_system": "urn:visit"}
 # It fetches from whatever address it is given.
 LEFT_OUT = {"PUT /api/v1/identity-provider/"}
 
 
 @pytest.fixture
-def known(db):
+def caller(db):
+    return token_client(*SCOPES)
+
+
+@pytest.fixture
+def known(caller):
     """By the name of a path's parameter, something that exists."""
     case, webhook = new_case(300, "Bay 1"), Webhook(url="http://127.0.0.1/")
     hear(case, 10, "airway", finding("bleeding_major"), order("txa", 1, "g"), phase="primary", sbp=70, age=40)
@@ -56,20 +64,42 @@ def known(db):
     tap(case, 30, Monitored(readings=[Reading(name="spo2", value=85)]))
     tap(case, 200, End())
     webhook.renew_secret()
+    FhirServer.objects.create(**FHIR_SERVER)
+    Identity.objects.create(case=case, record_number="A1", encounter="V1", linked_by="Pat")
     return {
         "case_id": case.pk,
         "bay_id": case.bay_id,
         "webhook_id": webhook.pk,
         "delivery_id": ping(webhook).pk,
         "monitor_id": Monitor.objects.create(name="Monitor", address="127.0.0.1", bay=case.bay).pk,
-        "recording_id": Recording.objects.create(case=case, kind="stream", name="Room", offset_s=0, closed=True).pk,
-        "comment_id": case.comments.create(time=1, text="A comment", author="Pat").pk,
+        "recording_id": Recording.objects.create(case=case, kind="transcript", name="a.csv", closed=True).pk,
+        "model_id": SiteModel.objects.create(number=1, created_by="Pat").pk,
+        "comment_id": case.comments.create(time=1, text="A comment", author="Pat", user=caller.user).pk,
         "follow_up_id": case.follow_ups.create(text="A task", owner="Pat", author="Pat").pk,
         "person_id": user_as(Role.CLINICIAN).person.pk,
         "device_id": user_as(Role.DEVICE).device.pk,
         "token_id": token_client().user.token.pk,
         "kind": "adult",
         "number": 1,
+    }
+
+
+@pytest.fixture
+def good_bodies(known):
+    """Where chance alone seldom finds a body that is taken."""
+    bay, case, tick = known["bay_id"], "/cases/{case_id}", {"kind": "mark", "item": "pulses", "state": "done"}
+    draft = {"based_on": 1, "document": current_version("adult").document | {"name": "Another name"}}
+    return {
+        "POST /devices/": {"name": "Tablet", "bay": bay},
+        "POST /monitors/": {"name": "Second", "address": "127.0.0.1", "bed": "2", "bay": bay},
+        "POST /webhooks/": {"url": "http://127.0.0.1/"},
+        "PUT /fhir-server/": FHIR_SERVER,
+        "POST /protocols/{kind}/preview/": draft,
+        "POST /protocols/{kind}/versions/": draft,
+        f"POST {case}/entries/": {"entry": tick},
+        f"POST {case}/corrections/": {"correction": tick},
+        f"POST {case}/moves/": {"targets": ["u1/sbp"], "to": str(new_case(10, "Bay 2").pk)},
+        f"PUT {case}/verdicts/": {"rule": "hypotension", "time": 10, "judgement": "right"},
     }
 
 
@@ -93,8 +123,10 @@ def test_the_schema_is_valid_and_nothing_in_it_was_guessed(known):
     assert set(analysis) == set(CaseAnalysis.__annotations__)
 
 
-def test_no_request_gives_a_server_error_or_an_answer_that_the_schema_does_not_describe(known, application):
-    headers = {"Authorization": token_client(*SCOPES).authorization}
+def test_no_request_gives_a_server_error_or_an_answer_that_the_schema_does_not_describe(
+    caller, known, good_bodies, application
+):
+    headers = {"Authorization": caller.authorization}
     api = schemathesis.openapi.from_dict(schema())
     api.app, failures, succeeded = application, [], set()
 
@@ -119,6 +151,9 @@ def test_no_request_gives_a_server_error_or_an_answer_that_the_schema_does_not_d
             real = st.sampled_from([True] * 9 + [False])
         options = {"phases": [Phase.generate], "suppress_health_check": list(HealthCheck), "deadline": None}
         try:
+            if body := good_bodies.get(operation.label.replace("/api/v1", "")):
+                names = {each.name: str(known[each.name]) for each in operation.path_parameters}
+                attempt(operation.Case(path_parameters=names, body=body, media_type="application/json"), real=False)
             settings(max_examples=EXAMPLES, derandomize=True, **options)(given(cases, real)(attempt))()
         except (Exception, BaseExceptionGroup) as failure:
             failures.append(f"{operation.label}: {failure!r} {getattr(failure, '__notes__', '')}"[:3000])
@@ -128,4 +163,4 @@ def test_no_request_gives_a_server_error_or_an_answer_that_the_schema_does_not_d
         sep="\n",
     )
     assert not failures, "\n\n".join(failures)
-    assert len(succeeded) > len(operations) / 2
+    assert len(succeeded) > 0.75 * len(operations)

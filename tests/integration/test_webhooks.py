@@ -91,6 +91,14 @@ def test_an_alert_that_falls_due_by_the_clock_is_announced_then(receiver):
     assert rules(receiver) == rules(receiver) == ["tube_unconfirmed"]
 
 
+def test_an_address_that_is_allowed_in_the_middle_of_a_case_gets_its_timers_and_nothing_from_before(admin):
+    hear(case := new_case(20, "Bay 1"), 10, "intubation", sbp=70)
+    with Receiver() as receiver:
+        send(admin, "post", "webhooks/", {"url": receiver.url})
+        assert rules(receiver) == []
+    assert 100 <= case.seconds_at(Job.objects.get(kind="announce_alerts").due_at) < 105
+
+
 def test_a_silent_case_gives_no_alert_and_a_sample_nothing(receiver):
     hear(new_case(sample=True), 10, sbp=70)
     Site.objects.update(silent=True)
