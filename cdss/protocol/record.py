@@ -128,13 +128,15 @@ class Record:
         given = [n for n in self.facts.values() if isinstance(n.fact, Medication) and n.fact.status == "given"]
         fulfilled: set[str] = set()
         for tapped in given:
-            if not isinstance(entry := tapped.event.body, Enter) or entry.replaces:
+            if not isinstance(entry := tapped.event.body, Enter) or self.facts.keys() & set(entry.replaces):
                 continue
             twins = (n for n in given if n.id in self.facts and not n.by_person and _same_dose(n, tapped))
             if entry.fulfils in fulfilled:
                 del self.facts[tapped.id]
             elif twin := min(twins, key=lambda heard: abs(heard.time - tapped.time), default=None):
-                del self.facts[tapped.id if twin.fact.amount and not tapped.fact.amount else twin.id]
+                # A confirmed dose comes here once a newer model has heard it in another utterance, and it stays.
+                says_more = twin.fact.amount and not tapped.fact.amount and not entry.replaces
+                del self.facts[tapped.id if says_more else twin.id]
             fulfilled |= {entry.fulfils} if entry.fulfils else set()
 
     def _replace(self, event: Event, targets: tuple[str, ...], successors: dict[str, list[str]]) -> None:

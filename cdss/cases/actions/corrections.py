@@ -2,17 +2,18 @@
 
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Max, Q
 
 from cdss.cases import jobs
 from cdss.cases.actions.entries import append_once
-from cdss.cases.actions.erasure import erase_words
+from cdss.cases.actions.erasure import ERASED, erase_words
 from cdss.cases.actions.log import locked, revise
-from cdss.cases.errors import RefusedError
+from cdss.cases.errors import ConflictError, RefusedError
 from cdss.cases.models import Case, Job, Site, Utterance
-from cdss.cases.reading import clock
+from cdss.cases.reading import clock, fold
 from cdss.cases.signals import redacting
-from cdss.protocol.corrections import Correction, Redact, Relabel, Reword, Undo
+from cdss.protocol.corrections import Boundaries, Correction, Redact, Relabel, Reword, Undo
+from cdss.protocol.entries import Strike
 from recognition.transcripts import make_utterance
 
 UNDOABLE = ("mark", "enter", "strike", "relabel", "boundaries")
@@ -24,7 +25,8 @@ def correct(case_id: UUID, command_id: str, time: float, correction: Correction,
         if stored := case.events.filter(command_id=command_id).first():
             return stored.seq
         length = max(clock(case), case.listened_until(), case.spoken_until())
-        if not 0 <= time <= length:
+        starts = correction.starts.values() if isinstance(correction, Boundaries) else ()
+        if not all(0 <= each <= length for each in (time, *starts)):
             raise RefusedError(f"the time must lie in the case, from 0 to {length:g} s")
         match correction:
             case Reword():
@@ -33,6 +35,8 @@ def correct(case_id: UUID, command_id: str, time: float, correction: Correction,
                 time = _utterance(case, correction.number).end
             case Redact():
                 _redact(case, time, correction.end)
+            case Strike() if not set(correction.targets) <= fold(case).chart.standing.keys():
+                raise ConflictError("the entry is no longer in this case")
             case Undo() if not case.events.filter(seq=correction.seq, afterwards=True, kind__in=UNDOABLE).exists():
                 raise RefusedError("only a correction of a tick, value, label or phase can be undone")
         return append_once(case, command_id, min(time, clock(case)), correction, author, afterwards=True)
@@ -66,8 +70,18 @@ def _redact(case: Case, start: float, end: float) -> None:
         raise RefusedError("the stretch must end after it starts")
     if case.jobs.filter(queue__in=Job.RECOGNITION, due_at__isnull=False).exists():
         raise RefusedError("the case is still being recognised: redact it once that has finished")
+    _erase_details(case, start, end)
     erase_words(case, start, end)
     redacting.send(None, case=case, start=start, end=end)
+
+
+def _erase_details(case: Case, start: float, end: float) -> None:
+    """A detail that a person confirmed quotes its line, and has the time of that line's end."""
+    last = case.utterances.filter(start__lt=end, end__gt=start).aggregate(end=Max("end", default=end))["end"]
+    entered = list(case.events.filter(kind="enter", time__range=(start, max(end, last))))
+    for value in (value for event in entered for value in event.body["values"] if value["kind"] == "detail"):
+        value["text"] = ERASED
+    case.events.bulk_update(entered, ["body"], batch_size=200)
 
 
 def _utterance(case: Case, number: int) -> Utterance:
