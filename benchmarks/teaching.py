@@ -122,19 +122,21 @@ def show(title: str, before: Sequence[Counts], after: Sequence[Counts]) -> None:
 
 
 def starting_model(hospital: str, out: Path) -> Path:
-    left_out = ("--leave-out", hospital, "--leave-out", "county" if hospital == "anz" else "anz")
+    unheard = hospital if hospital != "anz" and any(CORPUS.glob(f"train/{hospital}-*")) else "county"
+    left_out = ("--leave-out", unheard, "--leave-out", "anz")
     subprocess.run([*CDSS, "train", str(CORPUS / "train"), *left_out, *SHORT_RUN, "--out", str(out)], check=True)
     return out / "understanding.safetensors"
 
 
 @click.command(help=__doc__)
-@click.option("--hospital", default="county", show_default=True, help="A prefix of the files in corpus/train.")
+@click.option("--hospital", default="county", show_default=True, help="A prefix of the files in corpus/train, or `ward`.")
 @click.option("--start", type=click.Path(exists=True, path_type=Path), help="Weights trained without it.")
 @click.option("--quick-review", is_flag=True, help="The reviewer corrects only ticks and values.")
 def main(hospital: str, start: Path | None, quick_review: bool) -> None:
-    own = [case for case in load_cases([CORPUS / "train"]) if case.transcript.name.startswith(f"{hospital}-")]
+    every = load_cases([CORPUS / "train", CORPUS / "extra"])
+    own = [case for case in every if case.transcript.name.startswith(f"{hospital}-")]
     if not own:
-        raise click.BadParameter(f"corpus/train has no hospital {hospital}")
+        raise click.BadParameter(f"the corpus has no hospital {hospital}")
     elsewhere = load_cases([CORPUS / "dev"])
     reviewers = [tick_corrections, value_corrections, *([] if quick_review else [label_corrections])]
     with tempfile.TemporaryDirectory() as folder:

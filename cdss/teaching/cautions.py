@@ -3,8 +3,9 @@
 from django.template.defaultfilters import pluralize
 
 from cdss.evaluation.figures import FEW_CASES
-from cdss.teaching.comparison import Comparison, direction, false_ticks
+from cdss.teaching.comparison import Comparison, Direction, directions, false_ticks
 from cdss.teaching.models import Lesson, SiteModel, name_of
+from cdss.teaching.scoring import TIME_LEFT
 
 FIGURES = {
     "tick_precision": "Ticks that were right",
@@ -15,7 +16,13 @@ FIGURES = {
     "stage_f1": "Stages (F1)",
     "intention_accuracy": "Intentions",
     "phase_accuracy": "Phase shown",
+    TIME_LEFT: "Error in the time left",
 }
+
+
+def figures_that_are(direction: Direction, comparison: Comparison) -> list[str]:
+    found = directions(comparison["change"])
+    return [title for name, title in FIGURES.items() if found[name] == direction]
 
 
 def erased_lessons(model: SiteModel) -> int:
@@ -41,7 +48,7 @@ def _from_comparison(comparison: Comparison, other: str) -> list[str]:
     before, after = (false_ticks(scores["ticks"]) for scores in (comparison["current"], comparison["candidate"]))
     if after > before:
         cautions.append(f"It made {after} false tick{pluralize(after)} where {other} made {before}.")
-    if worse := [title for name, title in FIGURES.items() if direction(comparison["change"][name]) == "worse"]:
+    if worse := figures_that_are("worse", comparison):
         cautions.append(f"It is clearly worse than {other} in: {'; '.join(worse)}.")
     if comparison["thin"]:
         cases = comparison["candidate"]["cases"]

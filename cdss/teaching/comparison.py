@@ -7,10 +7,13 @@ from typing_extensions import TypedDict
 
 from cdss.evaluation.figures import FEW_CASES, differences
 from cdss.protocol.shipped import recognised_items
-from cdss.teaching.scoring import HEADLINE, SEED, Estimate, Scores, Tally, scores_of
+from cdss.teaching.scoring import HEADLINE, SEED, TIME_LEFT, Estimate, Scores, Tally, scores_of
 from recognition.training.scoring import Counts
 
+Direction = Literal["better", "worse", "unclear"]
 Verdict = Literal["better", "unclear", "more_false_ticks", "worse"]
+# The team sees none of these, so a gain in them alone is no reason to change models.
+LABELS = ("activity_f1", "stage_f1", "intention_accuracy")
 # An item stays marked "by hand" until the model has ticked it this often, and in half the cases that had it.
 FEWEST_FOUND = 3
 
@@ -36,18 +39,24 @@ def false_ticks(tally: Tally) -> int:
     return tally["given"] - tally["right"]
 
 
-def direction(change: Estimate) -> Literal["better", "worse", "unclear"]:
-    return "better" if (change["low"] or 0) > 0 else "worse" if (change["high"] or 0) < 0 else "unclear"
+def directions(change: dict[str, Estimate]) -> dict[str, Direction]:
+    def direction(estimate: Estimate, rise: Direction, fall: Direction) -> Direction:
+        return rise if (estimate["low"] or 0) > 0 else fall if (estimate["high"] or 0) < 0 else "unclear"
+
+    return {
+        name: direction(each, "worse", "better") if name == TIME_LEFT else direction(each, "better", "worse")
+        for name, each in change.items()
+    }
 
 
 def _verdict(change: dict[str, Estimate], further_false_ticks: int) -> Verdict:
     """No gain makes up for a clear loss, and even one more false tick is said before any gain."""
-    directions = set(map(direction, change.values()))
-    if "worse" in directions:
+    found = directions(change)
+    if "worse" in found.values():
         return "worse"
     if further_false_ticks > 0:
         return "more_false_ticks"
-    return "better" if "better" in directions else "unclear"
+    return "better" if any(found[name] == "better" for name in found.keys() - LABELS) else "unclear"
 
 
 def own_items(scores: Scores) -> tuple[list[str], list[str]]:

@@ -19,10 +19,12 @@ from cdss.teaching.truth import Truth
 from recognition.training.scoring import Counts
 
 SEED = 0
-KINDS = ("tick", "value", "activity", "stage", "intention", "phase")
+KINDS = ("tick", "value", "activity", "stage", "intention", "phase", "error")
+# The one figure that is no share, and is better when it is lower.
+TIME_LEFT = "remaining_error_min"
 HEADLINE = (
     "tick_precision", "tick_recall", "value_precision", "value_recall",
-    "activity_f1", "stage_f1", "intention_accuracy", "phase_accuracy",
+    "activity_f1", "stage_f1", "intention_accuracy", "phase_accuracy", TIME_LEFT,
 )  # fmt: skip
 # Each end of a 95 % interval leaves this much outside.
 TAIL = 0.025

@@ -9,10 +9,10 @@ from cdss.cases.text_models import recognised_by
 from cdss.evaluation.figures import FEW_CASES
 from cdss.protocol.definition import Item
 from cdss.protocol.wording import READINGS
-from cdss.teaching.cautions import FIGURES
-from cdss.teaching.comparison import Comparison, direction, false_ticks
+from cdss.teaching.cautions import FIGURES, figures_that_are
+from cdss.teaching.comparison import Comparison, directions, false_ticks
 from cdss.teaching.learnt import Learnt
-from cdss.teaching.scoring import Estimate, Scores, Tally
+from cdss.teaching.scoring import TIME_LEFT, Estimate, Scores, Tally
 
 Row = dict[str, Any]
 
@@ -27,7 +27,7 @@ def of_accuracy(scores: Scores) -> dict[str, list[Row]]:
         "value_precision": (values["right"], values["given"]),
         "value_recall": (values["found"], values["labelled"]),
     }
-    figures = {name: {"title": FIGURES[name]} | _shown(each) for name, each in scores["headline"].items()}
+    figures = {name: {"title": FIGURES[name]} | _shown(each, name) for name, each in scores["headline"].items()}
     return {
         "headline": [figures[name] | {"part": part, "whole": whole} for name, (part, whole) in shares.items()],
         "labels": [figures[name] for name in FIGURES if name not in shares and figures[name]["value"]],
@@ -51,12 +51,13 @@ def of_comparison(comparison: Comparison, learnt: Learnt) -> dict[str, Any]:
     ]
     return {
         "false_ticks": [false_ticks(scores["ticks"]) for scores in sides],
+        "ahead": figures_that_are("better", comparison),
         "figures": [
             {
                 "title": title,
-                "sides": [_shown(scores["headline"][name]) for scores in sides],
-                "change": _shown(comparison["change"][name], sign="+"),
-                "direction": direction(comparison["change"][name]),
+                "sides": [_shown(scores["headline"][name], name) for scores in sides],
+                "change": _shown(comparison["change"][name], name, sign="+"),
+                "direction": directions(comparison["change"])[name],
             }
             for name, title in FIGURES.items()
             if any(scores["headline"][name]["value"] is not None for scores in sides)
@@ -88,7 +89,8 @@ def _counted(tally: Tally | None) -> Row:
     return {"false": false_ticks(tally), "found": tally["found"], "labelled": tally["labelled"]} if tally else {}
 
 
-def _shown(estimate: Estimate, sign: str = "") -> Row:
-    """As percentages."""
+def _shown(estimate: Estimate, figure: str = "", sign: str = "") -> Row:
+    """With a sign it is a change, which for a share is in points."""
+    scale, unit = (1, "min") if figure == TIME_LEFT else (100, "points" if sign else "%")
     numbers = {"value": estimate["value"], "low": estimate["low"], "high": estimate["high"]}
-    return {name: "" if number is None else f"{100 * number:{sign}z.1f}" for name, number in numbers.items()}
+    return {name: "" if n is None else f"{scale * n:{sign}z.1f}" for name, n in numbers.items()} | {"unit": unit}

@@ -112,6 +112,15 @@ def test_no_gain_hides_a_false_tick(after, verdict):
     assert (comparison["verdict"], comparison["thin"]) == (verdict, False)
 
 
+def test_a_longer_error_is_worse_and_better_labels_alone_are_no_gain():
+    longer, labelled = counts(7, 3), counts(7, 3)
+    (before := counts(7, 3)).measure("error", "minutes", 3)
+    longer.measure("error", "minutes", 5)
+    before.compare("intention", ["Q"], ["RP"])
+    labelled.compare("intention", ["Q"], ["Q"])
+    assert [compare([before] * 3, [after] * 3)["verdict"] for after in (longer, labelled)] == ["worse", "unclear"]
+
+
 def test_a_sites_item_is_learnt_only_if_the_model_ticks_it_in_cases_kept_apart():
     cases = [counts(1, earplugs=True, wristband=n == 0) for n in range(4)]
     assert own_items(scores_of(cases)) == (["earplugs"], ["wristband"])
