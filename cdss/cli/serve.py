@@ -4,7 +4,6 @@ import os
 import signal
 import socket
 import ssl
-import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -57,7 +56,6 @@ def last_address() -> str:
 
 def _run(listener: socket.socket, origin: str, **tls: Any) -> None:
     import uvicorn
-    from django.conf import settings
 
     from cdss.accounts.credentials import administrator, new_link
     from cdss.asgi import application
@@ -67,8 +65,6 @@ def _run(listener: socket.socket, origin: str, **tls: Any) -> None:
     with recognition() as recogniser:
         click.echo("Loading the models. The first start downloads them.", err=True)
         recogniser.load()
-    # Django spools a large request here before it parses it.
-    tempfile.tempdir = str(settings.FILE_UPLOAD_TEMP_DIR)
     _address_file().write_text(origin)
     # No access log: an address can be a sign-in link.
     options = {"log_config": None, "access_log": False, "server_header": False, "lifespan": "off", **tls}
