@@ -51,6 +51,11 @@ def write_loop(clip: Path, path: Path, seconds: int) -> None:
                         file.mux(packet)
 
 
+def _resident_mb() -> int:
+    """At this moment, on Linux. The process's peak would be that of encoding the clip."""
+    return int(Path("/proc/self/statm").read_text().split()[1]) * resource.getpagesize() >> 20
+
+
 def file_costs(folder: Path, minutes: int) -> Iterator[str]:
     from cdss.analysis import analyse_file
     from recognition.recogniser import Recogniser
@@ -58,12 +63,14 @@ def file_costs(folder: Path, minutes: int) -> Iterator[str]:
 
     write_clip(clip := folder / "clip.mp4")
     paths = {length: folder / f"{length}.mp4" for length in (1, minutes // 10 or 1, minutes)}
+    resident_mb: list[int] = []
     for length, path in paths.items():
         write_loop(clip, path, 60 * length)
         began = time.process_time()
-        analyse_file(path, Recogniser())
-        spent, peak_mb = time.process_time() - began, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-        yield f"{length} min of 1080p, {path.stat().st_size >> 20} MB: {spent:.0f} s of processor, peak {peak_mb:.0f} MB"
+        resident_mb.clear()
+        analyse_file(path, Recogniser(), lambda *_: resident_mb.append(_resident_mb()))
+        spent = time.process_time() - began
+        yield f"{length} min of 1080p: {spent:.0f} s of processor, at most {max(resident_mb)} MB resident"
     video = Video(paths[1])
     yield f"{sum(1 for _ in video.pictures())} pictures took {video.frames_decoded} of {60 * RATE} frames"
 

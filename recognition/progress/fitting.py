@@ -12,7 +12,8 @@ from recognition.training.loop import optimise
 
 QUANTILES = torch.tensor([0.1, 0.5, 0.9])
 ROWS_A_MEMBER = 96
-RATE, DECAY, DROPOUT = 2e-2, 0.1, 0.15
+RATE, DECAY = 2e-2, 0.1
+PHASE_DROPOUT, TIME_DROPOUT = 0.15, 0.03
 STRETCHES = torch.arange(0.5, 4, 0.02)
 
 
@@ -53,7 +54,7 @@ def fit_phases(estimator: Estimator, lesson: Lesson, steps: int, rate: float) ->
     def loss(features: Tensor, rows: Tensor) -> Tensor:
         return functional.cross_entropy(estimator.phase(features).flatten(0, 1), lesson.phases[rows].flatten())
 
-    _fit(estimator.phase, loss, lesson.features, lesson.phase_weights, steps, rate)
+    _fit(estimator.phase, loss, lesson.features, lesson.phase_weights, steps, rate, PHASE_DROPOUT)
 
 
 def fit_times(timer: Timer, lesson: Lesson, steps: int, rate: float) -> None:
@@ -61,7 +62,7 @@ def fit_times(timer: Timer, lesson: Lesson, steps: int, rate: float) -> None:
         short_by = (lesson.remaining_s[rows, None] - timer.members(features)) / timer.unit_s
         return torch.maximum(QUANTILES * short_by, (QUANTILES - 1) * short_by).mean()
 
-    _fit(timer, loss, lesson.features, lesson.time_weights, steps, rate)
+    _fit(timer, loss, lesson.features, lesson.time_weights, steps, rate, TIME_DROPOUT)
 
 
 def _new_timer(lesson: Lesson, steps: int) -> Timer:
@@ -79,10 +80,11 @@ def _fit(
     weights: Tensor,
     steps: int,
     rate: float,
+    dropout: float,
 ) -> None:
     rows = torch.multinomial(weights, steps * MEMBERS * ROWS_A_MEMBER, replacement=True).view(steps, MEMBERS, -1)
     # Drawing from a stock of dropout masks is several times quicker than making each anew.
-    masks = functional.dropout(torch.ones(1024, features.shape[1]), DROPOUT)
+    masks = functional.dropout(torch.ones(1024, features.shape[1]), dropout)
 
     def step_loss(step: int) -> Tensor:
         return loss(features[rows[step]] * masks[torch.randint(len(masks), rows[step].shape)], rows[step])

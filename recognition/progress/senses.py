@@ -110,7 +110,8 @@ def image_encoder() -> nn.Module:
 
     disable_progress_bar()  # type: ignore[no-untyped-call]
     classifier = ResNetForImageClassification.from_pretrained(hub.fetch(IMAGE_ENCODER), use_safetensors=True)
-    return cast(nn.Module, classifier.resnet).eval()
+    # With the channels last in memory, which is faster on a processor.
+    return cast(nn.Module, classifier.resnet.to(memory_format=torch.channels_last)).eval()
 
 
 def _speech(state: State, heard: Sequence[Understanding]) -> Tensor:

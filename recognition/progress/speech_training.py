@@ -28,6 +28,8 @@ from recognition.understanding.heads import Heads
 
 STEPS_AN_EPOCH = 30
 VARIANTS = 2
+# Variations blur how much is said in a case, which is a fair guide to its length, so they count less for the time.
+VARIANT_TIME_WEIGHT = 0.2
 
 
 class Talk(NamedTuple):
@@ -53,7 +55,7 @@ def train_tracker(
     for case, chances in (pair for view in views for pair in view if pair[0].has_phases):
         talks[case.name].append(_talk(case, chances, heads))
     random, steps = Random(seed), math.ceil(STEPS_AN_EPOCH * epochs)
-    lessons = {name: lessons_of(with_variants(own, random)) for name, own in talks.items()}
+    lessons = {name: lessons_of(own, random) for name, own in talks.items()}
     phased = [cases for fold in folds if (cases := [case for case in fold if case.name in talks])]
 
     def fit(parts: Sequence[Sequence[Case]]) -> Estimator:
@@ -80,8 +82,11 @@ def _talk(case: Case, chances: Tensor, heads: Heads) -> Talk:
     return Talk(torch.nn.functional.pad(chances, (0, 1))[:, columns], starts, ends, truth)
 
 
-def with_variants(talks: Sequence[Talk], random: Random) -> list[Talk]:
-    return [*talks, *(_varied(talk, random) for talk in talks for _ in range(VARIANTS))]
+def lessons_of(talks: Sequence[Talk], random: Random) -> list[Lesson]:
+    """The talks as they are, and then variations on them."""
+    lessons = _lessons([*talks, *(_varied(talk, random) for talk in talks for _ in range(VARIANTS))])
+    varied = (each._replace(time_weights=each.time_weights * VARIANT_TIME_WEIGHT) for each in lessons[len(talks) :])
+    return [*lessons[: len(talks)], *varied]
 
 
 def _varied(talk: Talk, random: Random) -> Talk:
@@ -94,7 +99,7 @@ def _varied(talk: Talk, random: Random) -> Talk:
     return Talk(talk.heard[kept], talk.starts[kept] * pace, talk.ends[kept] * pace, replace(truth, **times))
 
 
-def lessons_of(talks: Sequence[Talk]) -> list[Lesson]:
+def _lessons(talks: Sequence[Talk]) -> list[Lesson]:
     heard, starts, ends = (pad_sequence(list(part)) for part in zip(*(talk[:3] for talk in talks), strict=True))
     known = ends.cummax(0).values
     before = torch.cat([starts[:1], known[:-1]])

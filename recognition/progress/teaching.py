@@ -10,7 +10,7 @@ from recognition.interpreter import Interpreter
 from recognition.progress import store
 from recognition.progress.fitting import fit_phases, fit_times, joined
 from recognition.progress.speech import SHIPPED, SpeechTracker
-from recognition.progress.speech_training import Talk, lessons_of, with_variants
+from recognition.progress.speech_training import Talk, lessons_of
 from recognition.progress.truth import Truth
 from recognition.training.labelled import LabelledRow
 
@@ -26,7 +26,7 @@ def teach_tracker(interpreter: Interpreter, start: Path, cases: Sequence[Sequenc
         return False
     torch.manual_seed(0)
     tracker, steps = SpeechTracker.beside(start), min(STEPS_A_CASE * len(talks), MOST_STEPS)
-    lesson = joined(lessons_of(with_variants(talks, Random(0))))
+    lesson = joined(lessons_of(talks, Random(0)))
     fit_phases(tracker.estimator, lesson, steps, RATE)
     fit_times(tracker.estimator.timer, lesson, steps, RATE)
     store.save(tracker.estimator, {"from": tracker.version, "steps": steps, "cases": len(talks)}, out / SHIPPED.name)
