@@ -69,17 +69,23 @@ def _in_the_loud_room(recogniser: Recogniser, samples: list[Sample]) -> Iterator
 
 
 def _on_real_recordings(recogniser: Recogniser, samples: list[Sample]) -> Verdict:
-    ours, base = _ours_and_base("Real recordings", recogniser, samples)
+    ours, base = _ours_and_base("Real recordings", recogniser, samples, rival_runs=5)
+    _run("faster-whisper base.en, batched", listeners.faster_whisper("base.en", batched=True), samples)
     ratio = ours.word_error / base.word_error
     return ratio <= 1, f"{ratio:.2f} times base.en's word error on real recordings (target: at most 1)"
 
 
-def _ours_and_base(title: str, recogniser: Recogniser, samples: list[Sample]) -> tuple[Trial, Trial]:
+def _ours_and_base(
+    title: str, recogniser: Recogniser, samples: list[Sample], rival_runs: int = 1
+) -> tuple[Trial, Trial]:
     words = sum(len(row.split()) for sample in samples for row in sample.said)
     click.echo(f"\n{title}: {duration_s(samples) / 60:.1f} minutes, {words} words")
     ours = _run("ours, whole analysis", listeners.whole_analysis(recogniser), samples)
     _run("ours, live transcription", listeners.live(recogniser), samples)
-    return ours, _run("faster-whisper base.en", listeners.faster_whisper("base.en", batched=False), samples)
+    # Where it stumbles it decodes again at random, so its errors differ from run to run.
+    rival = listeners.faster_whisper("base.en", batched=False)
+    runs = [_run("faster-whisper base.en", rival, samples) for _ in range(rival_runs)]
+    return ours, sorted(runs, key=lambda run: run.word_error)[rival_runs // 2]
 
 
 def _run(name: str, listener: Listener, samples: list[Sample]) -> Trial:

@@ -1,3 +1,4 @@
+import io
 import shutil
 import sys
 from collections.abc import Mapping, Sequence
@@ -74,18 +75,22 @@ def _tick_times(server: Server, sound: Path) -> dict[str, float]:
         page = browser.new_context(permissions=["microphone"]).new_page()
         page.add_init_script(path=Path(__file__).with_name("probe.js"))
         page.goto(server.first_link)
+        page.goto(server.url)
         page.get_by_role("button", name="Start case").click()
         page.wait_for_timeout((soundfile.info(sound).duration + 5) * 1000)
         probe = page.evaluate("probe")
-    [stored] = server.data.glob("recordings/*.pcm")
-    zero = probe["zero"] - _missed_s(sound, stored)
+    start, microphone = probe["commands"]["start"], probe["commands"]["microphone"]
+    stored = server.api.get(f"/api/v1/cases/{start['case']}/sound/").raise_for_status().content
+    zero = probe["zero"] - _missed_s(sound, stored, microphone["at"] - start["at"])
     return {item: time - zero for item, time in probe["ticks"].items()}
 
 
-def _missed_s(sound: Path, stored: Path) -> float:
-    """How far into the file the stream began, by matching the two."""
+def _missed_s(sound: Path, stored: bytes, offset_s: float) -> float:
+    """How far into the file the stream began, by matching it with the case's sound from the stream's offset on."""
     played = torch.from_numpy(soundfile.read(sound, 20 * RATE, dtype="float32")[0])
-    captured = torch.from_numpy(np.fromfile(stored, np.int16, 20 * RATE)).float()
+    captured = torch.from_numpy(
+        soundfile.read(io.BytesIO(stored), 20 * RATE, max(round(offset_s * RATE), 0), dtype="float32")[0]
+    )
     return (int(fftconvolve(played, captured.flip(0)).argmax()) - (len(captured) - 1)) / RATE
 
 

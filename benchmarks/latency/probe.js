@@ -1,5 +1,5 @@
 // Notes when the stream's first sample was captured, and the frame in which each item first shows as done.
-const probe = { zero: Number.POSITIVE_INFINITY, ticks: {} };
+const probe = { zero: Number.POSITIVE_INFINITY, ticks: {}, commands: {} };
 window.probe = probe;
 window.WebSocket = class extends WebSocket {
   constructor(...options) {
@@ -14,7 +14,10 @@ window.WebSocket = class extends WebSocket {
   }
 
   send(frame) {
-    if (typeof frame !== "string") {
+    if (typeof frame === "string") {
+      const command = JSON.parse(frame);
+      probe.commands[command.type] ??= command;
+    } else {
       const bytes = new DataView(frame.buffer ?? frame);
       const chunks = bytes.getUint32(16, true) + (bytes.byteLength - 20) / 3200;
       // No chunk is sent before its last sample, so the promptest one dates the stream.
