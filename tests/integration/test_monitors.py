@@ -15,6 +15,7 @@ from cdss.cases.models import Case
 from cdss.integration.models import Monitor, MonitorPort
 from cdss.integration.monitors.listener import answer, listening_for_monitors
 from cdss.integration.monitors.messages import Message, RejectedError
+from cdss.integration.monitors.readings import beds_of
 from cdss.protocol.entries import POSSIBLE, End
 from tests.integration.peers import Hl7Client, free_port, obx, oru
 from tests.integration.site import fresh, new_case, send, tap
@@ -53,6 +54,7 @@ def wait(seconds):
     [
         ([obx(TEMP, 98.6, "266560^MDC_DIM_FAHR^MDC")], [("temp", 37)]),
         ([obx("8310-5", 95, "[degF]^^UCUM")], [("temp", 35)]),
+        ([obx(TEMP, 310.15, "266528^MDC_DIM_KELVIN^MDC")], [("temp", 37)]),
         ([obx(CUFF, 16, "kPa"), obx(CO2, 5, "%")], [("etco2", 38), ("sbp", 120)]),
         ([obx(PULSE, 71, "/min"), obx(HR, 70, "bpm")], [("hr", 70)]),
         ([obx(HR, -999), obx(PULSE, 71)], [("hr", 71)]),
@@ -70,6 +72,51 @@ def test_units_are_converted_and_no_reading_is_no_reading(case, segments, expect
 def test_a_unit_that_is_not_known_is_not_guessed(case):
     assert code(oru(obx(CO2, 5), obx(TEMP, 37, "furlongs"), obx(HR, 80))) == "AE" and values(case) == [("hr", 80)]
     assert Monitor.objects.get().outcome == "Unknown unit: etco2 in no unit, temp in furlongs"
+
+
+def test_a_unit_with_a_name_and_no_code_is_still_a_unit(case):
+    assert code(oru(obx(CUFF, 160, "^mbar"), obx(TEMP, 95, "^degF"))) == "AE" and values(case) == [("temp", 35)]
+
+
+@pytest.mark.parametrize(("declared", "codec"), [("8859/1", "latin-1"), ("UNICODE UTF-8", "utf-8"), ("", "utf-8")])
+def test_text_is_read_and_answered_in_the_character_set_of_the_message(case, declared, codec):
+    Monitor.objects.update(application="Gerät", bed="Süd & Ost^1")
+    header = f"ORU^R01|a\\F\\b|P|2.6||||||{declared}"
+    frame = oru(obx(TEMP, 37, "°C"), bed="Süd \\T\\ Ost^1", application="Gerät", header=header).decode().encode(codec)
+    header, verdict, _ = (line.split("|") for line in answer(frame, "127.0.0.1").decode(codec).split("\r"))
+    assert (header[4], "".join(header[17:]), verdict[1:3]) == ("Gerät", declared, ["AA", "a\\F\\b"])
+    assert values(case) == [("temp", 37)]
+
+
+def test_a_senders_text_stays_text_in_the_answer_and_reaches_no_log(case, caplog):
+    units = [obx(TEMP, 37, f"{number}" + "\\F\\\\X0D\\\\X1C\\\\.sp99999999999\\" * 2) for number in range(9)]
+    acknowledgement = answer(oru(*units).replace(b"|42^", b"|42\\Z1\\^"), "127.0.0.1").decode()
+    _, verdict, _, _ = acknowledgement.split("\r")
+    assert verdict.startswith("MSA|AE|") and verdict.count("|") == 3 and verdict.count("\\") % 2 == 0
+    assert verdict.isprintable() and not caplog.text
+
+
+def test_two_messages_in_one_frame_are_refused(case):
+    second = oru(obx(HR, 30)).split(b"\r")
+    assert code(b"\r".join([oru(obx(HR, 80)), second[0], second[-1]])) == "AR" and not values(case)
+
+
+@pytest.mark.parametrize(("sent", "taken"), [("-0500", ""), ("+0900", ""), ("", "+0900"), ("", "-0500")])
+def test_a_time_with_no_zone_is_in_the_zone_of_the_messages_other_times(case, sent, taken):
+    fresh, old = obx(HR, 80, at=f"20010101115959{taken}"), obx(CUFF, 70, at=f"20010101113000{taken}")
+    assert code(oru(fresh, old, at=f"20010101120000{sent}")) == "AA" and values(case) == [("hr", 80)]
+
+
+@pytest.mark.parametrize("channel", ["1.0.1", "1.0.1.0"])
+def test_a_pressure_has_the_time_of_the_row_that_heads_it(case, channel):
+    def report(at, pressure):
+        head = f"OBX|1||150020^^MDC|{channel}|||||||X|||20010101{at}"
+        return oru(head, f"OBX|2|NM|{CUFF}^^MDC|1.0.1.1|{pressure}", f"OBX|3|NM|{HR}^^MDC|1.0.2.1|80")
+
+    code(report("113000", 70))
+    assert values(case) == [("hr", 80)], "the last patient's pressure"
+    code(report("115950", 120)), code(report("115950", 120))
+    assert values(case).count(("sbp", 120)) == 1
 
 
 def test_one_stray_sample_raises_no_alert_but_a_lasting_fall_or_one_cuff_does(case):
@@ -148,7 +195,7 @@ def test_a_damaged_message_is_rejected_or_gives_possible_readings(edits):
     with suppress(RejectedError):
         message = Message(frame)
         assert message.digest and message.acknowledgement(RejectedError("E", 100, "a|b")).count(b"\r") == 3
-        for sample in (sample for bed in message.beds() for sample in bed.samples):
+        for sample in (sample for bed in beds_of(message) for sample in bed.samples):
             assert POSSIBLE[sample.signal.name][0] <= sample.value <= POSSIBLE[sample.signal.name][1]
 
 

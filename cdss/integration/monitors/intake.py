@@ -13,7 +13,8 @@ from cdss.cases.actions.log import locked
 from cdss.cases.models import Case, Event
 from cdss.integration.models import Monitor, MonitorPort
 from cdss.integration.monitors import clock
-from cdss.integration.monitors.messages import UNKNOWN_KEY, UNKNOWN_VALUE, Bed, Message, RejectedError, Sample
+from cdss.integration.monitors.messages import UNKNOWN_KEY, UNKNOWN_VALUE, Message, RejectedError
+from cdss.integration.monitors.readings import Bed, Sample, beds_of
 from cdss.protocol.events import LONGEST_CASE_S, Monitored
 from cdss.protocol.facts import Reading
 
@@ -42,7 +43,7 @@ def take(message: Message, address: str) -> str:
     application = message.application.casefold()
     senders = [monitor for monitor in senders_at(address) if monitor.application.casefold() in ("", application)]
     notes, errors = [], []
-    for bed in message.beds():
+    for bed in beds_of(message):
         if monitor := next((each for each in senders if each.bed.casefold() == bed.name.casefold()), None):
             notes.append(_take_bed(message, monitor, bed))
             errors += [RejectedError("E", UNKNOWN_VALUE, notes[-1])] if bed.unknown_units else []

@@ -18,14 +18,13 @@ _SOURCES = {
     Signal("hr", True, True): "147842 8867-4",
     Signal("hr", True): "149522 149530 149538 149514 8889-8",
     Signal("hr", False): "149546",
-    Signal("spo2", True): "150456 150460 150316 59408-5 2708-6",
-    Signal("spo2", False): "150464",
+    Signal("spo2", True): "150456 150316 59408-5 2708-6",
     Signal("rr", True, True): "151594 151570 151562 151578 151586 151650 151658 9279-1",
     Signal("etco2", True, True): "151708 151728 19891-1 19889-5",
     Signal("sbp", False): "150021 150301 150017 8480-6",
     Signal("dbp", False): "150022 150302 150018 8462-4",
-    Signal("sbp", True): "150033 150037 150029 150649 150025 76215-3",
-    Signal("dbp", True): "150034 150038 150030 150650 150026 76213-8",
+    Signal("sbp", True): "150033 150037 76215-3",
+    Signal("dbp", True): "150034 150038 76213-8",
     Signal("temp", True): "150368 150372 150348 150380 150344 8329-5",
     Signal("temp", False): "150364 150392 188424 188420 188428 188452 8310-5 8331-1",
 }
@@ -55,5 +54,5 @@ UNITS: dict[Measure, dict[str, Convert]] = {
     "temp": _NO_UNIT
     | _named("cel c degc °c 268192")
     | _named("[degf] f degf °f 266560", lambda degrees: (degrees - 32) / 1.8)
-    | _named("k 266880", lambda kelvin: kelvin - 273.15),
+    | _named("k 266528", lambda kelvin: kelvin - 273.15),
 }
