@@ -23,7 +23,7 @@ class FhirServerForm(forms.ModelForm[FhirServer]):
         help_texts = {
             "url": "Such as https://fhir.example.org/r4. It must take transactions, and ids that a client chose.",
             "record_system": "The URI that the server gives as the system of a patient's identifier.",
-            "known_patients_only": "Otherwise a record number that the server does not know makes a new patient there.",
+            "adds_patients": "For a test server or a registry. With this on, a mistyped number can go unnoticed.",
         }
 
     def clean(self) -> dict[str, Any] | None:

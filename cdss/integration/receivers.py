@@ -24,7 +24,8 @@ def written(case: Case, events: Sequence[Event], **_: Any) -> None:
         charts.follow(case)
     if not (webhooks := outbox.listening()):
         return
-    if not events:
+    # Reading a case again may append nothing too.
+    if not events and not case.last_seq:
         outbox.publish(webhooks, EventType.STARTED, case, case.started_at)
     if any(event.kind == "end" for event in events):
         # Taps can arrive out of order, and two tablets can both end a case. `case.ended` is still as it was.

@@ -79,7 +79,7 @@ def test_a_whole_case_gives_a_valid_bundle_before_and_after_sign_off(server, cas
     assert not heard & {("Observation", "final"), ("Procedure", "completed"), ("MedicationAdministration", "completed")}
     seq = server.api.get(f"/api/v1/cases/{case}/view/").json()["seq"]
     server.admin.put(f"/api/v1/cases/{case}/sign-off/", json={"seq": seq}).raise_for_status()
-    assert statuses() >= {("Observation", "final"), ("Procedure", "completed")}
+    assert statuses() - heard == {("QuestionnaireResponse", "completed")}
 
 
 def test_a_large_upload_is_taken_from_a_page_and_refused_unread_from_a_stranger(server, case):

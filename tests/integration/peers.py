@@ -60,7 +60,7 @@ class Receiver(Peer):
 class Fhir(Peer):
     """Transactions as FHIR R4 lays them down: all or nothing, conditional creates, and references rewritten."""
 
-    refuses, loses_answer = None, False
+    refuses, loses_answer, ignores_filters = None, False, False
 
     def __init__(self):
         super().__init__()
@@ -72,7 +72,7 @@ class Fhir(Peer):
         if self.refuses:
             return self.refuses, {"resourceType": "OperationOutcome", "issue": [{"diagnostics": "Not today"}]}, {}
         if path.endswith("/_search"):
-            found = self._search(path.split("/")[-2], body.decode())
+            found = self.stored if self.ignores_filters else self._search(path.split("/")[-2], body.decode())
             return 200, {"type": "searchset", "entry": [{"resource": self.stored[name]} for name in found]}, {}
         entries = json.loads(body)["entry"]
         places = [self._place(entry["request"]) for entry in entries]
@@ -86,6 +86,15 @@ class Fhir(Peer):
                 self.stored[name] = resource | {"id": name.partition("/")[2]}
         answer = {"type": "transaction-response", "entry": [{"response": {"status": "200 OK"}} for _ in entries]}
         return 504 if self.loses_answer else 200, answer, {}
+
+    def admit(self, record_number, encounter):
+        """The hospital's own resources for a patient, which it returns."""
+        patient = {"resourceType": "Patient", "identifier": [{"system": "urn:mrn", "value": record_number}]}
+        visit = {"resourceType": "Encounter", "identifier": [{"system": "urn:visit", "value": encounter}]}
+        visit["subject"] = {"reference": f"Patient/p{record_number}"}
+        own = {f"Patient/p{record_number}": patient, f"Encounter/e{encounter}": visit}
+        self.stored |= (own := {name: each | {"id": name.partition("/")[2]} for name, each in own.items()})
+        return own
 
     def chart(self, record_number, kind=None):
         """All that points to this patient."""

@@ -4,7 +4,7 @@ from base64 import b64decode
 import pytest
 from fhir.resources.R4B.bundle import Bundle
 
-from cdss.protocol.entries import Enter, Mark, Strike
+from cdss.protocol.entries import End, Enter, Mark, SetPhase, Strike
 from cdss.protocol.events import Monitored
 from cdss.protocol.facts import Medication, Reading
 from cdss.review.state import sign_off
@@ -57,6 +57,7 @@ def test_an_empty_case_has_an_unidentified_patient_its_checklist_and_its_report(
 def test_readings_follow_the_vital_signs_profiles(api, case):
     hear(case, 10, hr=120, rr=24, spo2=93, temp=35.5, weight=80, etco2=30, sbp=82, dbp=50, gcs=13)
     hear(case, 20, reading("hr", 60, origin="crew"), reading("rr", 9, sure=False), sbp=70)
+    hear(case, 30, reading("weight", 90, origin="crew"))
     bundle = fetch(api, case)
     for loinc, profile, value, unit in [
         ("8867-4", "heartrate", 120, "/min"),
@@ -101,13 +102,12 @@ def test_only_what_a_person_confirmed_is_final_or_stated_as_done(api, case):
     assert fentanyl["dosage"]["dose"]["code"] == "ug/kg" and blood["medicationCodeableConcept"] == {"text": "Blood"}
 
     sign_off(case.pk, "Pat")
-    hear(case, 30, spo2=91)
     signed = fetch(api, case)
-    assert agents(signed, of(signed, "Procedure")[0]) == [("author", "Device"), ("verifier", "Practitioner")]
-    assert len(of(signed, "MedicationAdministration")) == 3
-    assert [each["code"]["text"] for each in of(signed, "Observation") if each["status"] != "final"] == [
-        "Oxygen saturation"
-    ]
+    for kind in ("Observation", "Procedure", "MedicationAdministration"):
+        assert of(signed, kind) == of(after, kind), "a sign-off confirms no entry"
+    assert "intubation" not in json.dumps(of(signed, "QuestionnaireResponse"))
+    (report,) = of(signed, "DocumentReference")
+    assert agents(signed, report) == [("assembler", "Device"), ("verifier", "Practitioner")]
 
 
 def test_a_monitors_signal_gives_a_reading_a_minute_and_its_cuff_every_one(api, case):
@@ -118,3 +118,21 @@ def test_a_monitors_signal_gives_a_reading_a_minute_and_its_cuff_every_one(api, 
     assert [each["valueQuantity"]["value"] for each in saturations] == [97, 90]
     assert len(of(bundle, "Observation", "85354-9")) == 12
     assert (saturations[0]["status"], agents(bundle, saturations[0])) == ("preliminary", [("author", "Device")])
+
+
+def test_what_a_monitor_sent_before_arrival_or_after_departure_is_not_this_patients(api, case):
+    for second, value in [(5, 150), (30, 110), (90, 70)]:
+        tap(case, second, Monitored(readings=[reading("sbp", value), reading("hr", value)], continuous=["hr"]))
+    tap(case, 20, SetPhase(phase="arrival"))
+    tap(case, 80, SetPhase(phase="departure"))
+    observations = of(fetch(api, case), "Observation")
+    assert [each.get("component", [each])[0]["valueQuantity"]["value"] for each in observations] == [110, 110]
+
+
+def test_a_minute_that_is_not_over_has_no_middle_sample_yet(api):
+    case = new_case(61, "Bay 1")
+    for second, value in [(50, 80), (60.5, 90)]:
+        tap(case, second, Monitored(readings=[reading("hr", value)], continuous=["hr"]))
+    assert len(of(fetch(api, case), "Observation")) == 1
+    tap(case, 61, End())
+    assert len(of(fetch(api, case), "Observation")) == 2

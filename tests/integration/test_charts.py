@@ -23,7 +23,7 @@ def quick_report(monkeypatch):
 @pytest.fixture
 def fhir(admin):
     with Fhir() as server:
-        configure(admin, server)
+        configure(admin, server, adds_patients=True)
         yield server
 
 
@@ -62,21 +62,28 @@ def test_nothing_is_sent_before_a_link_and_a_persons_word_and_twice_makes_no_dup
     assert not any("A1" in path for path, *_ in fhir.requests)
 
 
-def test_the_hospitals_own_patient_and_encounter_are_used_and_never_changed(api, admin, fhir, case):
-    patient = {"resourceType": "Patient", "id": "7", "identifier": [{"system": "urn:mrn", "value": "A1"}]}
-    visit = {"resourceType": "Encounter", "id": "8", "identifier": [{"system": "urn:visit", "value": "V1"}]}
-    own = {"Patient/7": patient, "Encounter/8": visit | {"subject": {"reference": "Patient/7"}}}
-    fhir.stored |= own
+def test_the_hospitals_own_patient_and_encounter_are_used_and_never_changed(api, fhir, case):
+    own = fhir.admit("A1", "V1")
     link(api, case, "B2")
     assert "another patient" in chart(api, case, "post")["error"] and fhir.stored == own
-    configure(admin, fhir, known_patients_only=True)
-    assert "knows no patient" in chart(api, case)["error"]
     link(api, case, "A1")
     assert chart(api, case)["state"] == "sent"
-    assert {each["encounter"]["reference"] for each in fhir.chart("A1", "Observation")} == {"Encounter/8"}
+    assert {each["encounter"]["reference"] for each in fhir.chart("A1", "Observation")} == {"Encounter/eV1"}
     api.delete(f"/api/v1/cases/{case.pk}/identity/")
     assert chart(api, case)["state"] == "no_identity" and own.items() <= fhir.stored.items()
-    assert {each["status"] for each in fhir.chart("A1") if each["id"] != "8"} == {WRONG}
+    assert {each["status"] for each in fhir.chart("A1") if each["id"] != "eV1"} == {WRONG}
+
+
+@pytest.mark.parametrize("ignores_filters", [False, True])
+def test_by_default_a_slip_in_either_number_sends_nothing(api, admin, case, ignores_filters):
+    with Fhir() as fhir:
+        configure(admin, fhir)
+        own, fhir.ignores_filters = fhir.admit("A1", "V1") | fhir.admit("A2", "V2"), ignores_filters
+        for numbers, cause in [("A7 V1", "no patient"), ("A2 V7", "no encounter"), ("A2 V1", "another patient")]:
+            link(api, case, *numbers.split())
+            assert cause in chart(api, case, "post")["error"] and fhir.stored == own
+        link(api, case, "A1", "V1")
+        assert chart(api, case)["state"] == "sent" and len(fhir.chart("A1", "Observation")) == 2
 
 
 def test_a_corrected_value_is_entered_in_error_and_the_right_one_follows(api, fhir, case, monkeypatch):
@@ -129,7 +136,7 @@ def test_a_site_can_send_on_sign_off(api, admin, fhir, case):
     assert chart(api, case)["state"] == "no_identity" and not fhir.requests
     link(api, case, "A1")
     assert chart(api, case)["state"] == "sent"
-    assert {each["status"] for each in fhir.chart("A1", "Observation")} == {"final"}
+    assert [each["docStatus"] for each in fhir.chart("A1", "DocumentReference")] == ["final"]
 
 
 @pytest.mark.parametrize(

@@ -59,6 +59,7 @@ def test_the_examples_of_integration(server, room, tmp_path, require):
     ports = {"MLLP_PORT": str(free_port()), "RECEIVER_PORT": str(free_port())}
     try:
         with Fhir() as fhir:
+            fhir.admit("A123456", "V789")
             environment = room | ports | {"ADMIN_TOKEN": token["secret"], "FHIR_URL": fhir.url}
             printed = run_examples("integration.md", tmp_path, environment, require)
     finally:

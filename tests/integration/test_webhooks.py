@@ -6,7 +6,10 @@ from django.db.models import F
 from django.utils import timezone
 from standardwebhooks import Webhook as Verifier
 
+from cdss.cases.actions.log import locked
+from cdss.cases.actions.speech import record_understanding
 from cdss.cases.models import Case, Job, Site
+from cdss.cases.reading import fold
 from cdss.integration.models import Delivery, Webhook
 from cdss.integration.outbound import is_off_limits
 from cdss.privacy.erasure import erase
@@ -61,6 +64,14 @@ def test_a_receiver_that_is_down_for_a_while_gets_every_event_once_signed_and_in
     assert [headers["webhook-id"] for _, headers, _ in receiver.requests] == [row["message"] for row in log[::-1]]
     assert not admin.get("/api/v1/deliveries/?state=waiting").json()["results"]
     assert webhook["secret"][6:] not in admin.get("/api/v1/webhooks/").text + str(Webhook.objects.values())
+
+
+def test_reading_a_case_again_does_not_start_it_again(receiver):
+    hear(case := new_case(), 10, hr=80)
+    with locked(case.pk) as case:
+        record_understanding(case, list(case.utterances.all()), [fold(case).events[0].body.understanding])
+    work()
+    assert [event["type"] for event in receiver.events()] == ["case.started"]
 
 
 def test_each_episode_of_an_alert_is_announced_once_though_late_speech_moves_it(receiver):

@@ -1,6 +1,7 @@
 """A case as one FHIR R4 transaction."""
 
 from base64 import b64encode
+from math import inf
 from typing import NamedTuple
 
 from cdss.cases.reading import clock, fold
@@ -33,10 +34,11 @@ def contents_of(subject: Subject) -> Contents:
     folded = fold(subject.case)
     chart, now = folded.chart, clock(subject.case, folded)
     vouching = Vouching(subject, review_of(subject.case))
-    facts = [*observations(chart, vouching), *procedures(chart, vouching), *administrations(chart, vouching)]
+    over = chart.record.ended or not subject.case.live
+    readings = observations(chart, subject, inf if over else now)
+    facts = [*readings, *procedures(chart, subject), *administrations(chart, subject)]
     pairs = [(resource, vouching.of_facts(resource, noted)) for resource, noted in facts]
     pairs += [(whole, vouching.of_whole(whole)) for whole in (_checklist(chart, vouching), _report(vouching))]
-    over = chart.record.ended or not subject.case.live
     encounter = subject.encounter(min(chart.progress.arrival or 0, now), now if over else None)
     return Contents([subject.patient(), encounter, vouching.device()], pairs)
 
@@ -63,8 +65,8 @@ def _checklist(chart: Chart, vouching: Vouching) -> Json:
     subject, treated = vouching.subject, treatments(chart)
     groups = []
     for group in chart.protocol.groups:
-        shown = (item for item in group.items if item not in treated or confirmed_tick(chart, vouching, item.code))
-        if items := [_item(chart, vouching, item) for item in shown]:
+        shown = (item for item in group.items if item not in treated or confirmed_tick(chart, item.code))
+        if items := [_item(chart, subject, item) for item in shown]:
             groups.append({"linkId": f"group-{group.code}", "text": group.title, "item": items})
     return subject.resource(
         "QuestionnaireResponse",
@@ -77,11 +79,11 @@ def _checklist(chart: Chart, vouching: Vouching) -> Json:
     )
 
 
-def _item(chart: Chart, vouching: Vouching, item: Item) -> Json:
+def _item(chart: Chart, subject: Subject, item: Item) -> Json:
     history = chart.items[item.code]
     if history.set_aside:
         code, display = "not_applicable", "Not applicable"
-    elif confirmed_tick(chart, vouching, item.code):
+    elif confirmed_tick(chart, item.code):
         code, display = "done", "Done"
     elif history.ticks:
         code, display = "unconfirmed", "Recorded by machine, not confirmed"
@@ -89,7 +91,7 @@ def _item(chart: Chart, vouching: Vouching, item: Item) -> Json:
         code, display = "not_recorded", "Not recorded"
     answer: Json = {"valueCoding": {"system": ITEMS, "code": code, "display": display}}
     if history.ticks:
-        when = {"valueDateTime": vouching.subject.moment(history.ticks[0].time)}
+        when = {"valueDateTime": subject.moment(history.ticks[0].time)}
         answer["item"] = [{"linkId": f"{item.code}-time", "text": "When", "answer": [when]}]
     return {"linkId": item.code, "text": item.label, "answer": [answer]}
 

@@ -38,7 +38,8 @@ class Client:
         """By POST, which keeps a record number out of the server's access log."""
         found = _post(self._http, f"{self._base}/{kind}/_search", data=search_for(identifier))
         resources = (entry.get("resource", {}) for entry in found.get("entry", []))
-        return [resource for resource in resources if resource.get("resourceType") == kind]
+        # A server may ignore a parameter that it does not know, and answer with all that it has.
+        return [each for each in resources if each.get("resourceType") == kind and _bears(each, identifier["value"])]
 
 
 @contextmanager
@@ -54,6 +55,10 @@ def connected(server: FhirServer) -> Iterator[Client]:
             token = _post(http, server.token_url, data=grant, auth=client, headers={"Accept": "application/json"})
             http.headers["Authorization"] = f"Bearer {token.get('access_token')}"
         yield Client(http, server.url)
+
+
+def _bears(resource: Json, number: str) -> bool:
+    return any(identifier.get("value") == number for identifier in resource.get("identifier", []))
 
 
 def _post(http: httpx.Client, url: str, **request: Any) -> Json:

@@ -87,16 +87,17 @@ def _send_some(
 
 
 def _check_link(client: Client, patient: Json, encounter: Json, server: FhirServer) -> None:
-    """Two numbers that belong to different patients are a slip, which the server would not notice."""
+    """A slip in one number can name another patient. Only the other number shows it, and the server would not."""
     try:
         patients = {found.get("id") for found in client.find("Patient", patient["identifier"][0])}
         encounters = client.find("Encounter", encounter["identifier"][0])
     except NotTakenError:
-        if server.known_patients_only:
-            raise
-        return
-    if server.known_patients_only and not patients:
-        raise RefusedError("The FHIR server knows no patient with this record number.")
+        if server.adds_patients:
+            return
+        raise
+    if not server.adds_patients and not (patients and encounters):
+        unknown = "encounter with this number" if patients else "patient with this record number"
+        raise RefusedError(f"The FHIR server knows no {unknown}. Check the link, or wait until it is registered.")
     owners = (found.get("subject", {}).get("reference", "") for found in encounters)
     if any(owner.partition("Patient/")[2].partition("/")[0] not in patients for owner in owners if "Patient/" in owner):
         raise RefusedError("On the FHIR server, this encounter belongs to another patient.")
@@ -131,7 +132,7 @@ def _retract_encounter(client: Client, subject: Subject) -> None:
     with suppress(NotTakenError):
         made = client.find("Encounter", subject.case_identifier)
     for found in made:
-        if subject.case_identifier in found.get("identifier", []) and found.get("status") == "unknown":
+        if found.get("status") == "unknown":
             retraction = found | {"status": "entered-in-error", "identifier": [subject.case_identifier]}
             entry = {"resource": retraction, "request": {"method": "PUT", "url": f"Encounter/{found['id']}"}}
             client.transact({"resourceType": "Bundle", "type": "transaction", "entry": [entry]})

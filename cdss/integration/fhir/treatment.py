@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from cdss.integration.fhir.codes import DOSE_UNITS, ITEMS, OUTCOMES, PROCEDURES, SNOMED, Json, concept, quantity
-from cdss.integration.fhir.provenance import Facts, Vouching
+from cdss.integration.fhir.provenance import Facts
+from cdss.integration.fhir.subject import Subject
 from cdss.protocol.chart import Chart
 from cdss.protocol.definition import Item
 from cdss.protocol.events import Noted
@@ -17,14 +18,13 @@ def treatments(chart: Chart) -> list[Item]:
     return [item for group, item in items if not group.required or item.medication or item.code == "access"]
 
 
-def confirmed_tick(chart: Chart, vouching: Vouching, code: str) -> Noted[Any] | None:
-    return next(filter(vouching.confirmed, chart.items[code].ticks), None)
+def confirmed_tick(chart: Chart, code: str) -> Noted[Any] | None:
+    return next((tick for tick in chart.items[code].ticks if tick.by_person), None)
 
 
-def procedures(chart: Chart, vouching: Vouching) -> Iterator[tuple[Json, Facts]]:
-    subject = vouching.subject
+def procedures(chart: Chart, subject: Subject) -> Iterator[tuple[Json, Facts]]:
     for item in treatments(chart):
-        tick = confirmed_tick(chart, vouching, item.code)
+        tick = confirmed_tick(chart, item.code)
         if tick and not item.medication and not item.measure and item.code not in OUTCOMES:
             code = concept(ITEMS, item.code, text=item.label)
             if item.code in PROCEDURES:
@@ -33,20 +33,19 @@ def procedures(chart: Chart, vouching: Vouching) -> Iterator[tuple[Json, Facts]]
             yield subject.resource("Procedure", f"procedure {item.code}", **subject.about, **fields), [tick]
 
 
-def administrations(chart: Chart, vouching: Vouching) -> Iterator[tuple[Json, Facts]]:
+def administrations(chart: Chart, subject: Subject) -> Iterator[tuple[Json, Facts]]:
     stated = (n for n in chart.record.of(Medication) if (n.fact.status, n.fact.origin) == ("given", "team"))
-    doses = list(filter(vouching.confirmed, stated))
+    doses = [dose for dose in stated if dose.by_person]
     for dose in doses:
         label = chart.protocol.medication_label(dose.fact.name)
-        yield _administration(vouching, dose, label) | _dosage(dose.fact), [dose]
+        yield _administration(subject, dose, label) | _dosage(dose.fact), [dose]
     for item in treatments(chart):
-        tick = confirmed_tick(chart, vouching, item.code)
+        tick = confirmed_tick(chart, item.code)
         if tick and item.medication and not any(item.medication in (n.fact.name, n.fact.category) for n in doses):
-            yield _administration(vouching, tick, item.label), [tick]
+            yield _administration(subject, tick, item.label), [tick]
 
 
-def _administration(vouching: Vouching, noted: Noted[Any], label: str) -> Json:
-    subject = vouching.subject
+def _administration(subject: Subject, noted: Noted[Any], label: str) -> Json:
     return subject.resource(
         "MedicationAdministration",
         f"dose {noted.id} {noted.fact!r}",

@@ -102,9 +102,9 @@ class Migration(migrations.Migration):
                 ("scope", models.CharField(blank=True, max_length=500, verbose_name="OAuth scope")),
                 ("sealed_secret", models.TextField(blank=True, editable=False)),
                 (
-                    "known_patients_only",
+                    "adds_patients",
                     models.BooleanField(
-                        default=False, verbose_name="Send only for patients whom the server already knows"
+                        default=False, verbose_name="Add patients and encounters that the server does not know"
                     ),
                 ),
                 (

@@ -42,12 +42,12 @@ class FhirServer(models.Model):
     token_url = models.CharField("OAuth token address", max_length=500, blank=True, validators=[check_url])
     scope = models.CharField("OAuth scope", max_length=500, blank=True)
     sealed_secret = models.TextField(blank=True, editable=False)
-    known_patients_only = models.BooleanField("Send only for patients whom the server already knows", default=False)
+    adds_patients = models.BooleanField("Add patients and encounters that the server does not know", default=False)
     send_on_sign_off = models.BooleanField("Send each linked case when it is signed off", default=False)
 
     SETTINGS = (
         "url", "record_system", "encounter_system", "sign_in", "user", "token_url", "scope",
-        "known_patients_only", "send_on_sign_off",
+        "adds_patients", "send_on_sign_off",
     )  # fmt: skip
 
     def __str__(self) -> str:
