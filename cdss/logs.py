@@ -1,15 +1,22 @@
 import logging
 import traceback
+from collections.abc import Iterator
 from typing import Any
 
 
 class DiscreetFormatter(logging.Formatter):
     """Logs where an exception came from but not its message, which may quote what a patient said."""
 
+    def formatMessage(self, record: logging.LogRecord) -> str:
+        # On its later lines, asyncio quotes the exception and the arguments of the call.
+        return super().formatMessage(record).partition("\n")[0]
+
     def formatException(self, ei: Any) -> str:
-        lines = []
-        error: BaseException | None = ei[1]
-        while error is not None:
-            lines += [*traceback.format_tb(error.__traceback__), f"{type(error).__name__}\n"]
-            error = error.__cause__
-        return "".join(lines).rstrip()
+        return "".join(_places(ei[1])).rstrip()
+
+
+def _places(error: BaseException | None) -> Iterator[str]:
+    if error is not None:
+        yield from (*traceback.format_tb(error.__traceback__), f"{type(error).__name__}\n")
+        for inner in error.exceptions if isinstance(error, BaseExceptionGroup) else [error.__cause__]:
+            yield from _places(inner)

@@ -1,5 +1,6 @@
 """Settings come from the environment: see docs/running.md."""
 
+import hashlib
 import os
 from datetime import timedelta
 from pathlib import Path
@@ -69,7 +70,8 @@ TEMPLATES = [
 
 DATABASES: dict[str, Any]
 if database_url := os.environ.get("CDSS_DATABASE_URL"):
-    DATABASES = {"default": dj_database_url.parse(database_url) | {"OPTIONS": {"pool": {"max_size": 20}}}}
+    DATABASES = {"default": dj_database_url.parse(database_url)}
+    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {"max_size": 20}
 else:
     (DATA / "cdss.sqlite3").touch(mode=0o600)
     DATABASES = {
@@ -111,6 +113,8 @@ FILE_UPLOAD_HANDLERS = ["cdss.cases.spooling.EncryptedUploadHandler"]
 FILE_UPLOAD_TEMP_DIR = DATA / "incoming"
 for folder in (MEDIA_ROOT, FILE_UPLOAD_TEMP_DIR):
     folder.mkdir(mode=0o700, exist_ok=True)
+# Nor does the copy that SQLite makes to rewrite the database. It reads this once, when it is imported.
+os.environ["SQLITE_TMPDIR"] = str(FILE_UPLOAD_TEMP_DIR)
 
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
 AUTH_PASSWORD_VALIDATORS = [
@@ -127,6 +131,8 @@ AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = AXES_ENABLE_RETRY_AFTER_HEADER
 AXES_LOCKOUT_TEMPLATE = "accounts/locked_out.html"
 # An open screen renews its session, so only an unused one runs out.
 SESSION_COOKIE_AGE = 30 * 24 * 3600
+# Cookies ignore the port, so with one name a second site on this machine would sign the first one's tablets out.
+SESSION_COOKIE_NAME = f"cdss-{hashlib.sha256(SECRET_KEY.encode()).hexdigest()[:8]}"
 CSRF_FAILURE_VIEW = "cdss.accounts.views.stale_form"
 
 CONTENT_SECURITY_POLICY = {

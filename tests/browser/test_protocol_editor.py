@@ -15,9 +15,9 @@ def site(tmp_path_factory):
 @pytest.fixture
 def visit(device, site):
     def signed_in(path):
-        cookie = {"name": "sessionid", "value": site.admin.cookies["sessionid"], "url": site.url}
+        cookies = [{"name": name, "value": value, "url": site.url} for name, value in site.admin.cookies.items()]
         screen = device("/healthz", url=site.url, cookies=[])
-        screen.page.context.add_cookies([cookie])
+        screen.page.context.add_cookies(cookies)
         screen.page.goto(path)
         return screen
 

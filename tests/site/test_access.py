@@ -18,7 +18,7 @@ def paired(server, bay, kind="tablet"):
 
 
 def as_browser(server, client, origin=None):
-    return {"Cookie": f"sessionid={client.cookies['sessionid']}", "Origin": origin or server.url}
+    return {"Cookie": "; ".join(map("=".join, client.cookies.items())), "Origin": origin or server.url}
 
 
 def refused(server, path, headers):
