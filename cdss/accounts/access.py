@@ -65,21 +65,26 @@ class Declaration:
     abilities: tuple[Ability, ...] = ()
     audit: AuditEntry.Action | None = None
     what: str = ""
+    steady: bool = False
 
     def admits(self, access: Access) -> bool:
         return any(access.can(ability) for ability in self.abilities)
 
 
 def needs(
-    *abilities: Ability, post: Ability | None = None, audit: AuditEntry.Action | None = None, what: str = ""
+    *abilities: Ability,
+    post: Ability | None = None,
+    audit: AuditEntry.Action | None = None,
+    what: str = "",
+    steady: bool = False,
 ) -> Callable[[T], T]:
     """Declares who may use a page, an API view or one of its methods, or a socket.
 
     `post` is what a request that changes something needs instead, and `what` then describes that request alone.
-    `audit` replaces the action that the trail would work out.
+    `audit` replaces the action that the trail would work out. `steady` is for a feed, whose many changes are one act.
     """
     reading = Declaration(abilities, audit, "" if post else what)
-    writing = Declaration((post,) if post else abilities, audit, what)
+    writing = Declaration((post,) if post else abilities, audit, what, steady)
 
     def declare(view: T) -> T:
         view.declarations = reading, writing  # type: ignore[attr-defined]

@@ -80,7 +80,7 @@ class Provider(models.Model):
 
 
 class Secret(models.Model):
-    """Only a hash is kept, so a copy of the database signs nobody in."""
+    """Only a hash is kept, so a copy of the database gives no token or link away."""
 
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)

@@ -59,7 +59,8 @@ def save(provider: Provider) -> None:
     provider.pk, provider.client_secret = 1, provider.client_secret or (saved.client_secret if saved else "")
     _check(provider)
     with transaction.atomic():
-        remove()
+        if not (saved and _takes_nothing_away(saved, provider)):
+            remove()
         provider.save()
 
 
@@ -67,6 +68,12 @@ def remove() -> None:
     """Signs out everybody who came from the provider, since their roles may no longer hold."""
     Provider.objects.all().delete()
     User.objects.filter(person__external=True).update(password=make_password(None))
+
+
+def _takes_nothing_away(saved: Provider, new: Provider) -> bool:
+    """A new secret or a further group must not sign a nurse out in the middle of a case."""
+    kept = all(_mapped_groups(saved, role) <= _mapped_groups(new, role) for role in PEOPLES_ROLES)
+    return kept and (saved.groups_claim, saved.scopes) == (new.groups_claim, new.scopes)
 
 
 def _check(provider: Provider) -> None:

@@ -14,6 +14,10 @@ ID_BYTES = 8
 KEY_BYTES = 32
 # The ids of the keys that the site has had, the current one last.
 HISTORY = "key-ids.txt"
+REMEDY = (
+    "Set CDSS_KEYS to the folder that holds it, or bring it back with `cdss keys restore BACKUP`. "
+    "If it is gone for good, `cdss keys rotate --lost` goes on without what it encrypted."
+)
 
 
 class KeyProblemError(OSError):
@@ -34,13 +38,12 @@ def path_of(key_id: str) -> Path:
 
 def load(key_id: str) -> bytes:
     path = path_of(key_id)
-    remedy = "Set CDSS_KEYS to the folder that holds it, or bring it back with `cdss keys restore BACKUP`."
     try:
         key = path.read_bytes()
     except OSError as error:
-        raise KeyProblemError(f"The recordings' key {path} cannot be read: {error.strerror}. {remedy}") from error
+        raise KeyProblemError(f"The recordings' key {path} cannot be read: {error.strerror}. {REMEDY}") from error
     if id_of(key) != key_id:
-        raise KeyProblemError(f"{path} is not the key that the recordings were encrypted with. {remedy}")
+        raise KeyProblemError(f"{path} is not the key that the recordings were encrypted with. {REMEDY}")
     return key
 
 

@@ -5,6 +5,7 @@ from cdss.accounts.roles import PEOPLES_ROLES, SCOPES, Role
 from cdss.cli.database import open_database
 
 LONGEST_NAME = 150
+FIRST_ADMINISTRATOR = "admin"
 
 
 def _name(context: click.Context, parameter: click.Parameter, value: str) -> str:
@@ -43,21 +44,24 @@ def token(name: str, scopes: tuple[str, ...], days: int | None, bay_name: str | 
 
 
 @click.command()
-@click.argument("name", default="admin", callback=_name)
+@click.argument("name", default=FIRST_ADMINISTRATOR, callback=_name)
 @click.option(
     "--role",
     type=click.Choice([role.value for role in PEOPLES_ROLES]),
-    help="Give the person this role. A new one is by default an administrator.",
+    help="Give the person this role. A new person needs one.",
 )
 def link(name: str, role: str | None) -> None:
-    """Print a one-time link that signs in the person NAME, who is added or let back in if need be."""
+    """Print a one-time link that signs in the username NAME, who is added or let back in if need be."""
     open_database()
     from cdss.accounts import audit
     from cdss.accounts.credentials import new_link, new_person
     from cdss.accounts.models import Person
     from cdss.cli.serve import last_address
 
-    person = Person.objects.filter(user__username=name).first() or new_person(name, role or Role.ADMINISTRATOR).person
+    person = Person.objects.filter(user__username__iexact=name).first()
+    if not (person or role or name == FIRST_ADMINISTRATOR):
+        raise click.UsageError(f"nobody has the username {name}: to add them, give --role")
+    person = person or new_person(name, role or Role.ADMINISTRATOR).person
     person.role, person.user.is_active = role or person.role, True
     person.save()
     person.user.save()

@@ -57,7 +57,7 @@ def test_a_provider_signs_a_reviewer_in(visitor, server):
 
 
 def test_an_administrator_sets_the_site_up_and_holds_and_erases_a_case(visitor, server, case):
-    page = visitor(server.command("link", "Sam Reyes").strip())
+    page = visitor(server.command("link", "Sam Reyes", "--role", "administrator").strip())
     expect(page.get_by_role("heading", name="How long should recordings be kept?")).to_be_visible()
     audit(page, "set-up")
     submit(page, "Save the periods", {"Days to keep transcripts": "365"})

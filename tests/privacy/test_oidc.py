@@ -93,9 +93,11 @@ def test_an_id_token_under_another_key_is_refused(provider, monkeypatch):
     assert role_after_sign_in(provider, groups=["nurses"]) is None
 
 
-def test_a_change_of_settings_keeps_the_secret_hidden_and_signs_its_people_out(configure, provider):
+def test_a_change_of_settings_keeps_the_secret_hidden_and_signs_people_out_if_it_could_end_a_role(configure, provider):
     assert role_after_sign_in(provider, client := Client(), groups=["nurses"])
-    assert SECRET not in configure(client_secret="").text
+    assert SECRET not in configure(client_secret="", name="Staff", clinician_groups="nurses\nmedics").text
+    assert role_of(client) == "clinician"
+    configure(client_secret="", clinician_groups="medics")
     assert (Provider.objects.get().client_secret, role_of(client)) == (SECRET, None)
     assert SECRET not in client_as(Role.ADMINISTRATOR).get("/settings/identity-provider/").text
     configure(client_secret="", client_id="another")

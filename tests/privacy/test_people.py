@@ -1,7 +1,9 @@
 import re
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
+from click.testing import CliRunner
 from django.contrib.auth.models import User
 from django.test import Client
 from django.utils import timezone
@@ -79,6 +81,19 @@ def test_the_only_administrator_stays_one(admin):
     assert "only administrator" in refusal.text
     refusal = admin.put(f"/api/v1/people/{admin.user.person.pk}/", {"role": "administrator", "active": False}, JSON)
     assert (refusal.status_code, role_of(admin)) == (400, "administrator")
+
+
+def test_a_mistyped_name_on_the_command_line_makes_no_administrator(pat, monkeypatch):
+    commands = import_module("cdss.cli.access")
+    monkeypatch.setattr(commands, "open_database", lambda: None)
+    assert "give --role" in CliRunner().invoke(commands.link, ["Pat Okafor"]).output
+    for arguments, role in [
+        (["Pat"], "reviewer"),
+        ([], "administrator"),
+        (["sam", "--role", "clinician"], "clinician"),
+    ]:
+        (client := Client()).get(CliRunner().invoke(commands.link, arguments).output.strip(), HTTP_HOST="localhost")
+        assert role_of(client) == role
 
 
 def test_a_username_is_taken_once(pat, admin):

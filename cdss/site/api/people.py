@@ -114,7 +114,7 @@ class IdentityProvider(APIView):
     @needs(Ability.MANAGE_PEOPLE, what="Set the identity provider")
     @extend_schema(request=ProviderSerializer, responses=ProviderSerializer)
     def put(self, request: Request) -> Response:
-        """Set the provider, which must answer. Everybody who signed in through it must do so again."""
+        """Set the provider, which must answer. A change that could take a role away signs its people out."""
         oidc.save(provider := Provider(**valid(ProviderSerializer, request.data)))
         return Response(ProviderSerializer(provider).data)
 
