@@ -112,6 +112,17 @@ def take_sound(frame: bytes, access: Access) -> dict[str, Any]:
     return {"type": "stored", "stream": str(stream_id), "chunks": chunks}
 
 
+def move(access: Access, case: Case, to: UUID, command_id: str, at: datetime, facts: list[str]) -> int:
+    """A tablet may hand an entry to the next bay's patient, though it cannot read that case."""
+    # Never to its own bay, where it would read what an earlier patient's case holds.
+    targets = Case.objects.filter(pk=to, bay__isnull=False).exclude(bay=access.bay_id)
+    if case.sample or not targets.exists():
+        raise RefusedError("an entry can be moved only from a real case to another bay's")
+    seq = entries.move(case.pk, to, command_id, at, facts, access.name)
+    audit.record(access, audit.Action.CHANGE, "Moved an entry here from another case", to)
+    return seq
+
+
 def _case_of(command: Command, access: Access) -> Case:
     if isinstance(command, Start):
         _start(command, access)
@@ -126,12 +137,7 @@ def _carry_out(command: Command, case: Case, access: Access) -> int:
         case Tap():
             return entries.enter(case.pk, str(command.id), command.moment, command.entry, access.name)
         case Move():
-            # A tablet may hand an entry to the next bay's patient, though it cannot read that case.
-            if case.sample or not Case.objects.filter(pk=command.to, bay__isnull=False).exists():
-                raise RefusedError("an entry can be moved only from a real case to another bay's")
-            seq = entries.move(case.pk, command.to, str(command.id), command.moment, command.targets, access.name)
-            audit.record(access, audit.Action.CHANGE, "Moved an entry here from another case", command.to)
-            return seq
+            return move(access, case, command.to, str(command.id), command.moment, command.targets)
         case Microphone():
             streams.open_stream(case.pk, command.id, command.moment, command.device)
         case MicrophoneOff():

@@ -1,15 +1,15 @@
 """The words and the sound behind an entry."""
 
-import re
 from uuid import UUID
 
 from django.core.files.storage import default_storage
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.views.decorators.http import require_safe
 
 from cdss.accounts.access import needs
 from cdss.accounts.audit import Action
 from cdss.accounts.roles import Ability
+from cdss.api.ranges import ranged
 from cdss.cases import sound
 from cdss.cases.access import case_or_404
 from cdss.cases.reading import fold
@@ -27,16 +27,9 @@ def transcript(request: HttpRequest, case_id: UUID) -> HttpResponse:
 
 @needs(Ability.BEDSIDE, Ability.READ_CASES, audit=Action.PLAYBACK, what="Played the sound behind an entry")
 @require_safe
-def audio(request: HttpRequest, case_id: UUID, number: int) -> HttpResponse:
+def audio(request: HttpRequest, case_id: UUID, number: int) -> HttpResponseBase:
     utterance = case_or_404(request.user, case_id).utterances.filter(number=number).first()
     if not utterance or not utterance.recording or not default_storage.exists(sound.name_of(utterance.recording)):
         raise Http404("This utterance has no sound.")
     wav = sound.as_wav(utterance.recording, utterance.start - MARGIN_S, utterance.end + MARGIN_S)
-    response = HttpResponse(wav, content_type="audio/wav", headers={"Accept-Ranges": "bytes"})
-    # Safari plays only what it can fetch in ranges. Any other form of the header may be answered in whole.
-    if asked := re.fullmatch(r"bytes=(\d{1,12})-(\d{0,12})", request.headers.get("Range", "")):
-        first, last = int(asked[1]), min(int(asked[2] or len(wav)), len(wav) - 1)
-        if first <= last:
-            response.content, response.status_code = wav[first : last + 1], 206
-            response["Content-Range"] = f"bytes {first}-{last}/{len(wav)}"
-    return response
+    return ranged(request, len(wav), lambda first, end: iter([wav[first:end]]), "audio/wav")

@@ -1,5 +1,7 @@
 """Deletes a whole case, or the part of it whose period has run out."""
 
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
@@ -12,20 +14,20 @@ from cdss.accounts.models import Bay
 from cdss.cases.actions.erasure import ERASED, erase_words
 from cdss.cases.actions.log import announce, locked
 from cdss.cases.errors import ConflictError, RefusedError
-from cdss.cases.models import Case, Event
+from cdss.cases.models import Case, Event, Job
 from cdss.cases.reading import forget_folds
 from cdss.cases.signals import case_written, erasing, redacting, words_erased
 from cdss.cases.storage import delete_case_files
+from cdss.cases.tasks import task
 from cdss.privacy import scrubbing
 from cdss.privacy.models import ErasedCase, Expiry, Retention
-from cdss.privacy.retention import Part, due, is_held
+from cdss.privacy.retention import Part, count_cases, due, refuse_if_held
 from cdss.protocol.events import LONGEST_CASE_S
 
 
 def erase(case_id: UUID) -> None:
     with locked(case_id) as case:
-        if is_held(case):
-            raise ConflictError("This case is under a legal hold, so it cannot be erased.")
+        refuse_if_held(case)
         if scrubbing.listening().filter(case=case).exists():
             raise ConflictError("A microphone is recording this case. End the case first.")
         erasing.send(None, case=case)
@@ -36,7 +38,10 @@ def erase(case_id: UUID) -> None:
         announce(case)
         case.delete()
         scrubbing.scrub_database.request()
-    delete_case_files(case_id)
+        sweep_erased.request()
+    # Should it fail, the job tries again and reports why.
+    with suppress(OSError):
+        delete_case_files(case_id)
     forget_folds()
     scrubbing.scrub_if_quick()
 
@@ -59,10 +64,29 @@ def expire(case_id: UUID, part: Part) -> None:
         audit.record(None, audit.Action.CHANGE, f"Deleted the {part} at the end of their period", case_id)
 
 
-def sweep_erased() -> None:
+@task("sweep", Job.Queue.CHORES, delay_s=10, every_s=3600)
+def sweep_erased(job: Job) -> None:
     """A crash, or a worker that was still writing, may have left files of an erased case."""
-    for case_id in ErasedCase.objects.values_list("pk", flat=True):
-        delete_case_files(case_id)
+    report(failures_of(delete_case_files, ErasedCase.objects.values_list("pk", flat=True)))
+
+
+def failures_of(delete: Callable[[UUID], None], ids: Iterable[UUID]) -> dict[UUID, OSError]:
+    """One case whose files will not go must not keep all those after it."""
+    failures = {}
+    for case_id in ids:
+        try:
+            with suppress(Case.DoesNotExist):
+                delete(case_id)
+        except OSError as error:
+            failures[case_id] = error
+    return failures
+
+
+def report(failures: dict[UUID, OSError]) -> None:
+    if failures:
+        case_id, error = next(iter(failures.items()))
+        example = f"{case_id}: {error.strerror or error}"
+        raise RefusedError(f"the files of {count_cases(len(failures))} could not be deleted ({example})")
 
 
 @receiver(case_written)

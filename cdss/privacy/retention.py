@@ -6,13 +6,15 @@ from typing import Any, Literal
 from uuid import UUID
 
 from django.core.exceptions import ValidationError
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models import Case as Choose
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.functions import Coalesce, Greatest, Least
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
 
 from cdss.cases.actions.log import locked
-from cdss.cases.models import Case, Event, Job, Recording
+from cdss.cases.errors import ConflictError
+from cdss.cases.models import Case, Event, Job, Recording, Utterance
 from cdss.privacy.models import Expiry, Hold, Retention
 
 Part = Literal["recordings", "transcripts"]
@@ -68,7 +70,7 @@ def choose(recordings_days: int | None, transcripts_days: int | None, author: st
     policy.clean()
     recordings, transcripts = (due(policy, part).count() for part in PARTS)
     if (recordings or transcripts) and not confirm:
-        counts = f"the recordings of {_cases(recordings)} and the transcripts of {_cases(transcripts)}"
+        counts = f"the recordings of {count_cases(recordings)} and the transcripts of {count_cases(transcripts)}"
         raise ValidationError({"confirm": f"These periods delete {counts} now. Confirm that to go on."})
     policy.save()
     return policy
@@ -76,6 +78,11 @@ def choose(recordings_days: int | None, transcripts_days: int | None, author: st
 
 def is_held(case: Case) -> bool:
     return Hold.objects.filter(case=case).exists()
+
+
+def refuse_if_held(case: Case) -> None:
+    if is_held(case):
+        raise ConflictError("This case is under a legal hold, so nothing of it may be erased.")
 
 
 def place_hold(case_id: UUID, reason: str, author: str) -> None:
@@ -87,12 +94,19 @@ def lift_hold(case_id: UUID) -> None:
     Hold.objects.filter(case_id=case_id).delete()
 
 
+def count_cases(count: int) -> str:
+    return "1 case" if count == 1 else f"{count:,} cases"
+
+
 def _with_receipt() -> Any:
     """A period runs from when the case last received speech, so an old recording is not deleted as it is uploaded."""
-    recordings = Recording.objects.filter(case=OuterRef("pk")).order_by("-created_at")
+    recordings = Recording.objects.filter(case=OuterRef("pk")).annotate(at=Coalesce("fed_at", "created_at"))
     words = Event.objects.filter(case=OuterRef("pk"), kind__in=["heard", "note"], afterwards=False).order_by("-seq")
-    recorded, spoken = (Subquery(rows.values("created_at")[:1]) for rows in (recordings, words))
-    start = Least("started_at", Value(timezone.now()))
+    recorded, spoken = Subquery(recordings.order_by("-at").values("at")[:1]), Subquery(words.values("created_at")[:1])
+    # A case that was given an old date may be taking its first file at this moment.
+    waiting = Q(~Exists(Utterance.objects.filter(case=OuterRef("pk"))), live=False)
+    now = Value(timezone.now())
+    start = Choose(When(waiting, then=now), default=Least("started_at", now))
     return Case.objects.annotate(
         received_at=Greatest(Coalesce(recorded, spoken, start), Coalesce(spoken, recorded, start))
     )
@@ -103,7 +117,3 @@ def _sentence(subject: str, was: str, deleted_at: datetime | None, due_on: datet
         return ""
     day = format_date(timezone.localtime(moment), "j F Y")
     return f"{subject} {was if deleted_at else 'will be'} deleted on {day}."
-
-
-def _cases(count: int) -> str:
-    return "1 case" if count == 1 else f"{count:,} cases"

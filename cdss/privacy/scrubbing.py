@@ -7,12 +7,13 @@ removes those, and writers wait meanwhile.
 from contextlib import suppress
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 
 from django.db import OperationalError, connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from cdss.cases.models import Case, Job, Recording
+from cdss.cases.models import Case, Event, Job, Recording
 from cdss.cases.reading import forget_folds
 from cdss.cases.tasks import task
 
@@ -20,6 +21,8 @@ QUICK_BYTES = 32 * 2**20
 ASK_AGAIN_S = 60
 # A live case that is older than this and has no microphone was forgotten.
 LONGEST_RESUSCITATION = timedelta(hours=3)
+QUIET_AFTER = timedelta(minutes=5)
+WAIT_FOR_READERS_MS = 200
 
 
 def listening() -> QuerySet[Recording]:
@@ -31,7 +34,7 @@ def scrub_database(job: Job) -> float | None:
     forget_folds()
     if connection.vendor != "sqlite":
         return None
-    return None if (_is_quick() or not _bays_are_busy()) and _rewrite() else ASK_AGAIN_S
+    return None if (_is_quick() or not _is_busy()) and _rewrite() else ASK_AGAIN_S
 
 
 def scrub_if_quick() -> None:
@@ -41,18 +44,34 @@ def scrub_if_quick() -> None:
             _rewrite()
 
 
+def empty_log() -> bool:
+    """Whether it could. Writers wait for as long as this waits for a reader, so it soon gives up."""
+    with connection.cursor() as cursor:
+        usual_ms = cursor.execute("PRAGMA busy_timeout").fetchone()[0]
+        cursor.execute(f"PRAGMA busy_timeout={WAIT_FOR_READERS_MS}")
+        try:
+            return not cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        finally:
+            cursor.execute(f"PRAGMA busy_timeout={usual_ms}")
+
+
 def _is_quick() -> bool:
     return Path(connection.settings_dict["NAME"]).stat().st_size <= QUICK_BYTES
 
 
-def _bays_are_busy() -> bool:
-    recent = timezone.now() - LONGEST_RESUSCITATION
-    return listening().exists() or Case.objects.filter(live=True, ended=False, started_at__gt=recent).exists()
+def _is_busy() -> bool:
+    """With a case in a bay, or with one that the API or an upload feeds."""
+    now, latest = timezone.now(), Event.objects.filter(afterwards=False).order_by("-pk").values("pk")[:1]
+    signs: list[QuerySet[Any]] = [
+        listening(),
+        Case.objects.filter(live=True, ended=False, started_at__gt=now - LONGEST_RESUSCITATION),
+        Event.objects.filter(pk__in=latest, created_at__gt=now - QUIET_AFTER),
+        Job.objects.filter(queue__in=Job.RECOGNITION, due_at__isnull=False),
+    ]
+    return any(sign.exists() for sign in signs)
 
 
 def _rewrite() -> bool:
-    """Whether the log was emptied too, which a long read can prevent."""
     with connection.cursor() as cursor:
         cursor.execute("VACUUM")
-        cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-        return not cursor.fetchone()[0]
+    return empty_log()

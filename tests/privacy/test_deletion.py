@@ -1,4 +1,6 @@
 import json
+import sqlite3
+from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
 from uuid import uuid4
@@ -18,11 +20,12 @@ from cdss.cases import jobs, sound
 from cdss.cases.actions.cases import start_case
 from cdss.cases.actions.log import locked
 from cdss.cases.actions.speech import post_utterance, record_understanding
+from cdss.cases.actions.streams import store_chunks
 from cdss.cases.models import Case, Job, Recording
 from cdss.cases.storage import case_file, on_disk
 from cdss.live.commands import obey
 from cdss.live.feed import Feed
-from cdss.privacy import scrubbing
+from cdss.privacy import erasure, scrubbing
 from cdss.privacy.retention import schedule_of
 from cdss.privacy.tasks import apply_retention
 from tests.logs import Log
@@ -59,12 +62,16 @@ def recorded(days_ago=0, **fields):
     return case
 
 
-def do_chores():
+def try_chores():
     tasks.prepare()
     for _ in range(3):
         Job.objects.filter(due_at__isnull=False).update(due_at=timezone.now())
         while job := jobs.claim(Job.Queue.CHORES) or jobs.claim(Job.Queue.MEDIA):
             tasks.run(job, None)
+
+
+def do_chores():
+    try_chores()
     assert not Job.objects.exclude(error="").exists()
 
 
@@ -118,6 +125,49 @@ def test_an_old_case_that_is_uploaded_today_gets_its_whole_period_even_after_a_d
     assert schedule_of(case).recordings_on > timezone.now() + timedelta(29)
 
 
+def test_an_old_case_that_has_received_nothing_yet_is_left_alone(admin):
+    started = {"started_at": (timezone.now() - timedelta(100)).isoformat()}
+    case = Case.objects.get(pk=admin.post("/api/v1/cases/", started, JSON).json()["id"])
+    assert keep(admin, 30, 30).status_code == 200
+    assert schedule_of(case).recordings_on > timezone.now() + timedelta(29)
+
+
+def test_sound_that_a_tablet_delivers_after_the_deletion_gets_a_date_again(admin):
+    case = recorded(31, live=True)
+    keep(admin, 30, None, confirm=True)
+    do_chores()
+    store_chunks(case.pk, case.recordings.get().pk, 10, b"\1" * 3200)
+    assert on_disk(str(case.pk)).exists()
+    assert schedule_of(case).recordings_on > timezone.now() + timedelta(29)
+
+
+def test_a_case_that_cannot_be_deleted_holds_up_no_other_and_the_administrator_is_told(admin):
+    cases = [recorded(31) for _ in range(3)]
+    # As when a folder was moved to another disk, and a link left in its place.
+    for case in cases[::2]:
+        (folder := on_disk(str(case.pk))).rename(moved := on_disk(f"moved-{case.pk}"))
+        folder.symlink_to(moved)
+    keep(admin, 30, None, confirm=True)
+    try_chores()
+    assert [on_disk(str(case.pk)).exists() for case in cases] == [True, False, True]
+    assert "the files of 2 cases could not be deleted" in admin.get("/settings/").text
+    for case in cases[::2]:
+        on_disk(str(case.pk)).unlink()
+    do_chores()
+    assert "could not be deleted" not in admin.get("/settings/").text
+
+
+def test_an_erasure_whose_files_will_not_go_is_audited_and_the_administrator_is_told(admin):
+    case = recorded()
+    (folder := on_disk(str(case.pk))).rename(moved := on_disk("moved"))
+    folder.symlink_to(moved)
+    assert admin.post(f"/api/v1/cases/{case.pk}/erasure/").status_code == 204
+    assert AuditEntry.objects.filter(what="Erased the case", case_id=case.pk).count() == 1
+    assert Job.objects.get(kind=erasure.sweep_erased.kind).due_at < timezone.now() + timedelta(minutes=1)
+    try_chores()
+    assert "the files of 1 case could not be deleted" in admin.get("/settings/").text
+
+
 def test_a_hold_stops_retention_and_erasure_until_it_is_lifted(admin):
     case = recorded(100)
     admin.post(f"/cases/{case.pk}/privacy/", {"reason": "Inquest"})
@@ -157,6 +207,43 @@ def test_a_large_database_is_not_rewritten_while_a_case_is_running(db, monkeypat
     monkeypatch.setattr(scrubbing, "QUICK_BYTES", 0)
     start_case(uuid4(), timezone.now(), live=True)
     assert scrubbing.scrub_database.work(None) == scrubbing.ASK_AGAIN_S
+
+
+def test_a_large_database_is_not_rewritten_while_a_script_feeds_a_case(transactional_db, monkeypatch):
+    monkeypatch.setattr(scrubbing, "QUICK_BYTES", 0)
+    case = recorded()
+    assert scrubbing.scrub_database.work(None) == scrubbing.ASK_AGAIN_S
+    case.events.update(created_at=timezone.now() - timedelta(hours=1))
+    assert scrubbing.scrub_database.work(None) is None
+    jobs.request(case, Job.Kind.READ_UPLOAD, uuid4(), Job.Queue.BATCH)
+    assert scrubbing.scrub_database.work(None) == scrubbing.ASK_AGAIN_S
+
+
+def test_a_long_reader_does_not_make_the_rewrite_keep_writers_waiting(transactional_db):
+    waits = []
+
+    def note_wait(execute, sql, *rest):
+        if "checkpoint" in sql:
+            waits.append(patience_ms())
+        return execute(sql, *rest)
+
+    def patience_ms():
+        return connection.connection.execute("PRAGMA busy_timeout").fetchone()[0]
+
+    with closing(sqlite3.connect(connection.settings_dict["NAME"])) as reader, connection.execute_wrapper(note_wait):
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM cases_case").fetchall()
+        assert scrubbing.scrub_database.work(None) == scrubbing.ASK_AGAIN_S
+    assert (waits, patience_ms()) == ([200], 20_000)
+    assert scrubbing.scrub_database.work(None) is None
+
+
+def test_a_tablet_cannot_read_an_earlier_patient_by_moving_entries_to_its_own_case(db):
+    bay = Bay.objects.create(name="Resus").pk
+    earlier, case = recorded(0.1, bay_id=bay, live=True), recorded(bay_id=bay, live=True)
+    move = {"type": "move", "id": str(uuid4()), "case": str(earlier.pk), "to": str(case.pk), "targets": ["u1/spo2"]}
+    answer = obey(json.dumps(move | {"at": 0}), Access.of(client_as(Role.DEVICE, bay_id=bay).user))
+    assert "another bay's" in answer["error"]
 
 
 def test_a_tablet_neither_brings_an_erased_case_back_nor_falls_back_to_the_patient_before(admin):
