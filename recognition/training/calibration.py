@@ -12,7 +12,7 @@ from recognition.training.measures import Predicted, tick_scores
 from recognition.understanding.claims import Thresholds
 from recognition.understanding.heads import EXCLUSIVE, Heads
 
-TICK_PRECISION = 0.987
+TICK_PRECISION = 0.985
 # Confirming an offer costs one tap, so it is worth making while about one in four is right.
 OFFER = 0.25
 

@@ -1,6 +1,6 @@
 """Teaches a trained model further cases, in minutes on a processor, without its losing what it knew.
 
-Half of each step rehearses old material, the lower layers stay as they are, and whatever a row leaves unlabelled is
+Part of each step rehearses old material, the lower layers stay as they are, and whatever a row leaves unlabelled is
 held to what the old model says of it.
 """
 
@@ -11,6 +11,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -33,14 +34,23 @@ from recognition.understanding.model import SHIPPED, Model, load_model, save_mod
 from recognition.understanding.network import Network, best_device
 from recognition.understanding.weights import compress
 
-# Of new cases, and as many again of rehearsal.
+# Of new cases. With cases to replay there are as many again of rehearsal, and else one of the phrasebook.
 RUNS_PER_STEP = 2
 EPOCHS, FEWEST_STEPS, MOST_STEPS = 5, 80, 400
-ENCODER_RATE, HEAD_RATE = 4e-5, 1.5e-4
-# A new label starts as most unlikely, and its outputs learn this much faster than the rest.
-UNLIKELY, NEW_LABEL_GAIN = -6.0, 30.0
+# A new label starts as most unlikely, and its outputs learn faster than the rest.
+UNLIKELY, NEW_LABEL_RATE = -6.0, 4.5e-3
 SET_ASIDE = 5
 CASES_TO_TICK = 5
+
+
+class Pace(NamedTuple):
+    encoder_rate: float
+    head_rate: float
+    # How much a new row that shows an item done counts, beside one that does not.
+    tick_weight: float
+
+
+WITH_REPLAY, ALONE = Pace(4e-5, 1.5e-4, 1), Pace(1e-4, 4e-4, 2)
 
 
 @dataclass(frozen=True)
@@ -86,6 +96,7 @@ def continue_training(
         teacher,
         _lessons(student, taught, replay, new_labels, seed, epochs),
         new_labels,
+        bool(replay),
         checkpoint,
         on_progress,
     )
@@ -139,7 +150,10 @@ def _lessons(
     known = Runs(replay, items) if replay or Phrasebook(items) else fresh
 
     def draw(random: Random, _: float) -> list[list[Said]]:
-        return [runs.draw(random) for runs in (fresh, known) for _ in range(RUNS_PER_STEP)]
+        if replay:
+            return [runs.draw(random) for runs in (fresh, known) for _ in range(RUNS_PER_STEP)]
+        # Rewording would hide the very manner of speech that a site's few cases are there to teach.
+        return [*(fresh.draw_as_said(random) for _ in range(RUNS_PER_STEP)), known.draw(random)]
 
     steps = math.ceil((epochs or EPOCHS) * sum(len(case.rows) for case in cases) / (RUNS_PER_STEP * RUN_TURNS))
     steps = steps if epochs else min(max(steps, FEWEST_STEPS), MOST_STEPS)
@@ -165,13 +179,15 @@ def _teach(
     teacher: Model,
     lessons: Lessons,
     new_labels: Collection[Label],
+    has_replay: bool,
     checkpoint: Path,
     on_progress: OnProgress | None,
 ) -> None:
     torch.manual_seed(lessons.seed)
     network, heads = student.network, student.heads
     feed, weights = lessons.feed(network.device), head_weights(heads).to(network.device)
-    gains = weights.new_tensor([NEW_LABEL_GAIN if label in new_labels else 1 for label in heads.column])
+    pace, new_rows, done = WITH_REPLAY if has_replay else ALONE, RUNS_PER_STEP * RUN_TURNS, heads.columns["done"]
+    gains = weights.new_tensor([NEW_LABEL_RATE / pace.head_rate if x in new_labels else 1 for x in heads.column])
     for layer in network.outputs:
         parametrize.register_parametrization(layer, "weight", _Gain(gains))
     _lower_layers(network).requires_grad_(False)
@@ -180,11 +196,23 @@ def _teach(
         batch, targets, known = feed(step)
         with torch.no_grad():
             believed = heads.chances(run(teacher.network, batch).logits.flatten(0, 1).float())
-        return loss_of(run(network, batch), heads, torch.where(known, targets, believed), weights)
+        if not has_replay:
+            # The phrasebook guards the ticks. Its other labels would pull the model away from whole cases.
+            known[new_rows:, : done.start] = known[new_rows:, done.stop :] = False
+        weighted = weights.repeat(len(targets), 1)
+        weighted[:new_rows, done] *= 1 + (pace.tick_weight - 1) * targets[:new_rows, done]
+        return loss_of(run(network, batch), heads, torch.where(known, targets, believed), weighted)
 
-    groups = rate_groups(network, ENCODER_RATE)
+    groups = rate_groups(network, pace.encoder_rate, pace.head_rate)
     optimise(
-        network, loss, lessons.steps, HEAD_RATE, groups=groups, decay=0, checkpoint=checkpoint, on_progress=on_progress
+        network,
+        loss,
+        lessons.steps,
+        pace.head_rate,
+        groups=groups,
+        decay=0,
+        checkpoint=checkpoint,
+        on_progress=on_progress,
     )
     for layer in network.outputs:
         parametrize.remove_parametrizations(layer, "weight")

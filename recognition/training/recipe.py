@@ -47,16 +47,16 @@ RECIPES = {
     "activity-and-stage": Recipe(
         text="conformer", audio="conformer", fusion="late", context="both", readout="turn",
         keywords="sensitivity", activity_specific=True, augmentation="both", balance="weights",
-        focus=("activity", "stage"), runs_per_step=8, head_rate=1e-3, perturbation=0,
+        focus=("activity", "stage"), runs_per_step=8, perturbation=0,
     ),
     "multimodal-attention": Recipe(
         text="attention", audio="attention", fusion="attention", context="none", readout="turn",
         augmentation="none", balance="sampling", sound_first=0.25,
-        focus=("activity",), epochs=200, runs_per_step=4, head_rate=1e-3, perturbation=0,
+        focus=("activity",), epochs=200, runs_per_step=4, perturbation=0,
     ),
     "intention": Recipe(
         text="convolution", audio="convolution", fusion="joint", context="none", readout="turn",
         augmentation="none",
-        focus=("intention",), epochs=15, runs_per_step=4, head_rate=1e-3, perturbation=0,
+        focus=("intention",), epochs=15, runs_per_step=4, perturbation=0,
     ),
 }  # fmt: skip

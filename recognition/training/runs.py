@@ -59,6 +59,15 @@ class Runs:
         said = _recut(said, random.choice((0, 0, 0.1, 0.4)), random.choice((0, 0, 0.15)), random)
         return [(row, pause * pace * random.uniform(0.6, 1.4)) for row, pause in islice(said, RUN_TURNS)]
 
+    def draw_as_said(self, random: Random) -> list[Said]:
+        """A run in the cases' own words, order and pace."""
+        run: list[Said] = []
+        while len(run) < RUN_TURNS:
+            number, start = random.choices(self._starts, cum_weights=self._weights)[0]
+            said = self._cases[number][start : start + RUN_TURNS - len(run)]
+            run += [(without_phase(row) if run else row, pause) for row, pause in said]
+        return run
+
     def _exchanges(self, random: Random) -> Iterator[Said]:
         spliced, is_first = random.random() < SPLICED_RUNS, True
         dropping, chatter = random.choice((0, 0, 0.15)), random.choice((0, 0, 0.1)) if self._small_talk else 0

@@ -27,6 +27,8 @@ from recognition.understanding.network import Network, best_device
 OUT_OF_FOCUS = 0.25
 # So many runs are shown without their sound, since a transcript has none.
 UNHEARD = 0.15
+# Word vectors are far larger than other weights, and each is seldom used, so they take this much longer steps.
+WORD_RATE = 25
 
 
 def lexicon_words(cases: Sequence[Case], recipe: Recipe) -> list[str]:
@@ -49,7 +51,7 @@ def train(
     def loss(step: int) -> Tensor:
         return _loss(network, heads, feed(step), weights, recipe.perturbation)
 
-    groups = rate_groups(network, recipe.encoder_rate)
+    groups = rate_groups(network, recipe.encoder_rate, recipe.head_rate)
     optimise(network, loss, steps, recipe.head_rate, groups=groups, checkpoint=checkpoint)
     return tokeniser, network
 
@@ -113,10 +115,13 @@ def _prime(network: Network, words: Sequence[str], shares: Tensor) -> None:
         table[-len(words) :, : vectors.shape[1]] = vectors
 
 
-def rate_groups(network: Network, encoder_rate: float) -> list[dict[str, Any]] | None:
+def rate_groups(network: Network, encoder_rate: float, head_rate: float) -> list[dict[str, Any]] | None:
     """A pretrained encoder learns slowly, and its lower layers most slowly, so that they keep their general English."""
-    if not isinstance(encoder := network.encoder, TextEncoder):
+    if not (encoder := network.encoder):
         return None
+    if not isinstance(encoder, TextEncoder):
+        rest = [weight for weight in network.parameters() if weight is not encoder.words.weight]
+        return [{"params": [encoder.words.weight], "lr": WORD_RATE * head_rate}, {"params": rest}]
     groups: list[dict[str, Any]] = [
         {"params": list(layer.parameters()), "lr": encoder_rate * 0.3 ** (1 - (depth + 1) / len(encoder.layers))}
         for depth, layer in enumerate(encoder.layers)
