@@ -80,7 +80,10 @@ def _run(listener: socket.socket, origin: str, **tls: Any) -> None:
     # Folding a long case makes many short-lived objects, which would otherwise set one off every few taps.
     gc.set_threshold(50_000)
     listener.listen(config.backlog)
-    click.echo(f"Sign in with this link, which works once:\n\n    {origin}{new_link(administrator('admin'))}\n")
+    if (admin := administrator("admin")).is_active:
+        click.echo(f"Sign in with this link, which works once:\n\n    {origin}{new_link(admin)}\n")
+    else:
+        click.echo(f"Serving at {origin}")
     # Uvicorn raises the signal again once it has stopped, and the workers must still be stopped after that.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ThreadRunner(recogniser), listening_for_monitors():
