@@ -60,7 +60,7 @@ class Utterances(APIView):
         """The transcript, in the order in which it was stored."""
         return paged(request, case_or_404(request.user, case_id).utterances.all(), "number", UtteranceSerializer)
 
-    @needs(Ability.FEED, what="Sent speech")
+    @needs(Ability.FEED, what="Sent speech", steady=True)
     @extend_schema(request=UtteranceSerializer, responses={201: UtteranceSerializer})
     def post(self, request: Request, case_id: UUID) -> Response:
         """Adds speech from the site's own recogniser. Utterances may come at any speed and in any order."""

@@ -23,10 +23,10 @@ from cdss.api.shapes import gives, parsed, takes
 from cdss.cases.access import case_or_404, current_case
 from cdss.cases.actions import entries
 from cdss.cases.actions.cases import case_known_as, start_in_bay
-from cdss.cases.errors import RefusedError
 from cdss.cases.models import Case
 from cdss.cases.reading import clock, fold
 from cdss.cases.text_models import recognised_by
+from cdss.live import commands
 from cdss.live.listening import Listening, listened, listening_of, streams_of
 from cdss.protocol.entries import End, Entry, FactId, Pause, Silence
 from cdss.protocol.facts import Frozen
@@ -114,9 +114,7 @@ class Moves(APIView):
     def post(self, request: Request, case_id: UUID) -> Response:
         """Strikes ticks, values or notes here, and enters them in the case of the patient to whom they belong."""
         case, move, name = case_or_404(request.user, case_id), parsed(request, NewMove), str(uuid4())
-        if case.sample or not Case.objects.filter(pk=move.to, bay__isnull=False).exists():
-            raise RefusedError("an entry can be moved only from a real case to another bay's")
-        seq = entries.move(case.pk, move.to, name, move.moment, move.targets, Access.of(request.user).name)
+        seq = commands.move(Access.of(request.user), case, move.to, name, move.moment, move.targets)
         return Response({"id": name, "seq": seq}, 201)
 
 
