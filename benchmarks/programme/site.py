@@ -16,7 +16,7 @@ from cdss.cases.actions.log import locked
 from cdss.cases.actions.speech import add_utterances, record_understanding
 from cdss.cases.models import Case, Job, Recording, Utterance
 from cdss.programme.models import Summary, Words
-from cdss.programme.summaries import SUMMARISE, catch_up
+from cdss.programme.summaries import SUMMARISE, behind, catch_up
 from cdss.protocol import facts
 from cdss.review.alerts import judged_alerts
 from cdss.review.models import Review, Verdict
@@ -51,7 +51,7 @@ def fill(paths: Sequence[Path], count: int) -> None:
             judgement = chance.choices(Verdict.Judgement.values, (8, 2, 1))[0]
             case.verdicts.create(rule=each.alert.rule.code, time=each.alert.start, judgement=judgement, author="Pat")
         sign_off(case.pk, "Pat")
-    catch_up(Case.objects.all())
+    catch_up(behind())
     Job.objects.update(due_at=None)
     models = list(Words.objects.select_related("summary__case"))
     with transaction.atomic():

@@ -76,6 +76,15 @@ class Digest:
         entered = any(event.body.kind in ("heard", "mark", "enter", "monitor") for event in self._fold.events)
         return Standing.NO_ARRIVAL if entered else Standing.EMPTY
 
+    @property
+    def arrival_source(self) -> Outcome | Literal["inferred"] | None:
+        """It is inferred where the first sign of the patient is already an examination or a vital sign."""
+        if self.arrival is None:
+            return None
+        start = self.phases.get("arrival")
+        by_care = start and any((noted := self.first(name)) and noted.event is start.event for name in BEDSIDE_SIGNS)
+        return "inferred" if start is None or by_care else how(start)
+
     @cached_property
     def alerts(self) -> list[Judged]:
         return judged_alerts(self.case, self._fold)

@@ -11,7 +11,11 @@ from cdss.api.paging import paged
 from cdss.programme.filters import summaries_for
 from cdss.programme.search import Excerpt, Search
 from cdss.programme.standing import UNJUDGED, Standing
+from cdss.programme.summaries import catch_up, just_finished
 from cdss.review.models import Review
+
+# The page asks as soon as an upload is recognised, which is before the job that summarises it.
+MOST_CAUGHT_UP = 5
 
 
 class Findings(TypedDict):
@@ -40,6 +44,7 @@ class CaseRow(TypedDict):
 
 def case_page(request: Request, chosen: dict[str, Any], search: Search | None = None) -> dict[str, Any]:
     """`next`, `previous` and `results`, newest first."""
+    catch_up(just_finished()[:MOST_CAUGHT_UP])
     rows = summaries_for(request.user, chosen).select_related("case__bay").defer("cells")
     page = paged(request, search.among(rows) if search else rows, ("-started_at", "-id"), lambda row: row).data
     excerpts = search.excerpts(page["results"]) if search else {}

@@ -10,10 +10,10 @@ from cdss.programme.digest import STEPS
 from cdss.programme.filters import summaries_for
 from cdss.programme.sheets import as_csv
 from cdss.programme.standing import UNJUDGED, Standing
-from cdss.programme.summaries import FIRST_READINGS, catch_up
+from cdss.programme.summaries import FIRST_READINGS, behind, catch_up
 
 ABOUT = ("case_id", "started_at", "bay", "state", "record", "review_state", "silent_mode")
-PATIENT = ("Age", "AgeUnits", "Weight", "HospitalArrivalDate", "HospitalArrivalTime")
+PATIENT = ("Age", "AgeUnits", "Weight", "HospitalArrivalDate", "HospitalArrivalTime", "arrival_source")
 # Blank where silence says nothing, so that no sum or mean takes such a case for a bad or a quiet one.
 JUDGED = (
     "items_done", "items_applicable", "completion_percent", "items_confirmed", "items_missing", "steps_out_of_order",
@@ -23,7 +23,7 @@ COLUMNS = (*ABOUT, *PATIENT, *FIRST_READINGS.values(), *(f"{name}_s" for name in
 
 
 def registry_csv(user: Any, chosen: dict[str, Any]) -> str:
-    catch_up(cases_for(user))
+    catch_up(behind().filter(case__in=cases_for(user)))
     rows = summaries_for(user, chosen).filter(case__sample=False).select_related("case__bay")
     cells = map(_cells, rows.order_by("case__started_at", "pk").iterator())
     return as_csv(COLUMNS, ([_plain(row.get(column)) for column in COLUMNS] for row in cells))

@@ -28,7 +28,10 @@ def summarise(case_id: UUID, requests: int) -> bool:
     case = Case.objects.get(pk=case_id)
     recognising = being_recognised(case)
     fields = summary_fields(Digest(case))
-    settled = not recognising and fields["by_log"] != Standing.RUNNING
+    if recognising and fields["by_log"] != Standing.RUNNING:
+        # These are the figures of a part, and they stay so for a moment after recognition has finished.
+        fields["by_log"] = Standing.PROCESSING
+    settled = fields["by_log"] not in (Standing.RUNNING, Standing.PROCESSING)
     with locked(case_id) as case:
         # A slower run that began earlier must not overwrite a newer one.
         if not Summary.objects.filter(case=case, requests__gt=requests).exists():
@@ -43,9 +46,16 @@ def behind() -> QuerySet[Job]:
     return waiting.exclude(requests=F("case__summary__requests"), case__summary__settled=True)
 
 
-def catch_up(cases: QuerySet[Case]) -> None:
-    """For an export, which must not wait for a worker and must not be stale."""
-    for case_id, requests in list(behind().filter(case__in=cases).values_list("subject", "requests")):
+def just_finished() -> QuerySet[Job]:
+    """Those behind whose case has come to rest, the latest first."""
+    recognising = Job.objects.filter(queue__in=Job.RECOGNITION, due_at__isnull=False).values("case")
+    resting = behind().filter(error="").exclude(case__summary__by_log=Standing.RUNNING).exclude(case__in=recognising)
+    return resting.order_by("-case__started_at")
+
+
+def catch_up(waiting: QuerySet[Job]) -> None:
+    """For a reader who must neither wait for a worker nor be given stale figures."""
+    for case_id, requests in list(waiting.values_list("subject", "requests")):
         with suppress(Case.DoesNotExist):
             summarise(case_id, requests)
 
@@ -78,11 +88,12 @@ def summary_fields(digest: Digest) -> dict[str, Any]:
     }
 
 
-def _cells(digest: Digest) -> dict[str, float | None]:
+def _cells(digest: Digest) -> dict[str, float | str | None]:
     firsts, orders = {column: digest.first(name) for name, column in FIRST_READINGS.items()}, digest.orders
     return {
         **{column: noted.fact.value for column, noted in firsts.items() if noted},
         "Weight": digest.chart.patient.number("weight"),
+        "arrival_source": digest.arrival_source,
         "steps_out_of_order": len(digest.misplaced),
         "orders": orders.given,
         "orders_acknowledged": orders.acknowledged,

@@ -1,5 +1,6 @@
 """The alerts that the team saw and those that the corrected case raises, as one list with their verdicts."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from uuid import UUID
@@ -9,6 +10,9 @@ from cdss.cases.errors import RefusedError
 from cdss.cases.models import Case
 from cdss.cases.reading import Fold, clock, fold
 from cdss.protocol.alerts import Alert
+from cdss.protocol.chart import Chart
+from cdss.protocol.rules import Open
+from cdss.protocol.wording import describe
 from cdss.review.models import Verdict
 from cdss.review.state import worked_on
 
@@ -25,9 +29,13 @@ class Judged:
     alert: Alert
     # The uncorrected case raised it.
     seen: bool
-    # The corrected case raises it.
-    stands: bool
+    # As the corrected case raises it.
+    corrected: Alert | None
     verdict: Verdict | None = None
+
+    @property
+    def stands(self) -> bool:
+        return self.corrected is not None
 
 
 def judged_alerts(case: Case, corrected: Fold | None = None, as_seen: Fold | None = None) -> list[Judged]:
@@ -37,9 +45,9 @@ def judged_alerts(case: Case, corrected: Fold | None = None, as_seen: Fold | Non
     end = clock(case, corrected)
     seen, standing = ([alert for alert in folded.alerts if alert.start <= end] for folded in (as_seen, corrected))
     kept = dict(_pairs(_episodes(seen), _episodes(standing)))
-    judged = [Judged(alert, True, index in kept) for index, alert in enumerate(seen)]
+    judged = [Judged(alert, True, standing[kept[index]] if index in kept else None) for index, alert in enumerate(seen)]
     matched = set(kept.values())
-    judged += [Judged(alert, False, True) for index, alert in enumerate(standing) if index not in matched]
+    judged += [Judged(alert, False, alert) for index, alert in enumerate(standing) if index not in matched]
     verdicts = list(case.verdicts.all())
     moments = [(verdict.rule, verdict.time, verdict.time) for verdict in verdicts]
     for index, found in _pairs(_episodes([entry.alert for entry in judged]), moments):
@@ -68,21 +76,36 @@ def uncorrected(corrected: Fold) -> Fold:
     return corrected if len(events) == len(corrected.events) else Fold(events, corrected.protocols)
 
 
+def cause_of(alert: Alert, chart: Chart) -> str:
+    """What had and had not been heard when it came up."""
+    first = [(trigger, span) for trigger, span in alert.parts if span.start == alert.start]
+    evidence = (noted for _, span in first for noted in span.evidence if noted.time <= alert.start)
+    latest = {getattr(noted.fact, "name", noted.id): describe(noted.fact, chart.protocol) for noted in evidence}
+    conditions = (each for trigger, _ in first for each in trigger.when if isinstance(each, Open))
+    codes = dict.fromkeys(code for each in conditions for code in chart.protocol.items_named_by(each))
+    missing = [chart.protocol.items[code].label for code in codes if chart.items[code].settled_at > alert.start]
+    said, awaited = ", ".join(dict.fromkeys(filter(None, latest.values()))), ", ".join(missing) or alert.rule.awaits
+    return " ".join(f"{part}." for part in (said, awaited and f"Not heard: {awaited}") if part)
+
+
 def _episodes(alerts: list[Alert]) -> list[Episode]:
     return [(alert.rule.code, alert.start, alert.end) for alert in alerts]
 
 
 def _pairs(these: Sequence[Episode], those: Sequence[Episode]) -> Iterator[tuple[int, int]]:
     """Pairs the episodes of a rule that overlap or nearly do, each at most once, those that start closest first."""
-    near = sorted(
-        (abs(start - other_start), this, that)
-        for this, (rule, start, end) in enumerate(these)
-        for that, (other_rule, other_start, other_end) in enumerate(those)
-        if rule == other_rule and max(start, other_start) - min(end, other_end) <= SAME_ALERT_S
-    )
+    near = {*_beginning_near(these, those), *((gap, this, that) for gap, that, this in _beginning_near(those, these))}
     these_taken, those_taken = set[int](), set[int]()
-    for _, this, that in near:
+    for _, this, that in sorted(near):
         if this not in these_taken and that not in those_taken:
             these_taken.add(this)
             those_taken.add(that)
             yield this, that
+
+
+def _beginning_near(these: Sequence[Episode], those: Sequence[Episode]) -> Iterator[tuple[float, int, int]]:
+    """For each of these, those of its rule that begin during it or soon after, and how much later."""
+    starts = sorted((rule, start, that) for that, (rule, start, _) in enumerate(those))
+    for this, (rule, start, end) in enumerate(these):
+        first, last = bisect_left(starts, (rule, start)), bisect_right(starts, (rule, end + SAME_ALERT_S, len(those)))
+        yield from ((other_start - start, this, that) for _, other_start, that in starts[first:last])

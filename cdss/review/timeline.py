@@ -7,18 +7,15 @@ from typing_extensions import TypedDict
 
 from cdss.cases.models import Case
 from cdss.cases.reading import fold
-from cdss.protocol.alerts import Alert
 from cdss.protocol.chart import Chart
 from cdss.protocol.entries import Silence
 from cdss.protocol.events import Heard, Source
 from cdss.protocol.facts import Intention, Phase, Stage
-from cdss.protocol.rules import Open
 from cdss.protocol.screen import panels
 from cdss.protocol.view import Severity
 from cdss.protocol.vitals import VITAL_SIGNS
-from cdss.protocol.wording import describe
 from cdss.review.activities import ACTIVITIES
-from cdss.review.alerts import Judged, judged_alerts, uncorrected
+from cdss.review.alerts import Judged, cause_of, judged_alerts, uncorrected
 from cdss.review.entries import Entry, entries_of
 
 
@@ -123,7 +120,7 @@ def alert_view(judged: Judged, chart: Chart) -> ReviewedAlert:
         "severity": alert.rule.severity,
         "start": alert.start,
         "end": None if alert.end == inf else alert.end,
-        "summary": _summary(alert, chart),
+        "summary": cause_of(alert, chart),
         "dismissed_at": next((time for time in taps if alert.start <= time <= alert.end), None),
         "seen": judged.seen,
         "stands": judged.stands,
@@ -131,18 +128,6 @@ def alert_view(judged: Judged, chart: Chart) -> ReviewedAlert:
         if verdict
         else None,
     }
-
-
-def _summary(alert: Alert, chart: Chart) -> str:
-    """What had and had not been heard when it came up."""
-    first = [(trigger, span) for trigger, span in alert.parts if span.start == alert.start]
-    evidence = (noted for _, span in first for noted in span.evidence if noted.time <= alert.start)
-    latest = {getattr(noted.fact, "name", noted.id): describe(noted.fact, chart.protocol) for noted in evidence}
-    conditions = (each for trigger, _ in first for each in trigger.when if isinstance(each, Open))
-    codes = dict.fromkeys(code for each in conditions for code in chart.protocol.items_named_by(each))
-    missing = [chart.protocol.items[code].label for code in codes if chart.items[code].settled_at > alert.start]
-    said, awaited = ", ".join(dict.fromkeys(filter(None, latest.values()))), ", ".join(missing) or alert.rule.awaits
-    return " ".join(f"{part}." for part in (said, awaited and f"Not heard: {awaited}") if part)
 
 
 def _lines(case: Case, chart: Chart, as_seen: bool) -> list[Line]:

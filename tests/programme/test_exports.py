@@ -35,7 +35,7 @@ def test_the_registry_has_the_standard_names_and_the_first_of_each_value(db, set
     expected = {
         "bay": "'=Bay", "state": "open", "record": "recorded", "review_state": "unreviewed",
         "Age": "40", "AgeUnits": "Years", "Weight": "80",
-        "HospitalArrivalDate": "2026-03-01", "HospitalArrivalTime": "00:00:29",
+        "HospitalArrivalDate": "2026-03-01", "HospitalArrivalTime": "00:00:29", "arrival_source": "heard",
         "Sbp": "80", "PulseRate": "120", "PulseOximetry": "", "GcsVerbal": "4", "TotalGcs": "14",
         "first_vitals_s": "30", "primary_end_s": "180", "intubation_s": "", "blood_s": "120", "departure_s": "240",
         "items_done": "10", "items_applicable": "31", "completion_percent": "32.3", "orders_acknowledged": "1",
@@ -58,6 +58,12 @@ def test_the_registry_is_never_stale_though_no_worker_has_run(db):
     # Ten minutes of sound with no speech add no event.
     Recording.objects.create(case=case, kind="media", closed=True, offset_s=0, recognised_s=600)
     assert registry()[str(case.pk)]["alerts"] == "vitals_missing"
+
+
+def test_the_registry_tells_an_arrival_that_only_follows_from_the_first_care(db):
+    logs = [Log().hear(10, "airway", phase="primary"), Log().hear(10, phase="arrival", hr=90), Log().hear(10, age=6)]
+    cases, rows = [stored(log) for log in logs], registry()
+    assert [rows[str(case.pk)]["arrival_source"] for case in cases] == ["inferred", "inferred", ""]
 
 
 def test_the_registry_leaves_blank_what_a_poor_record_cannot_say(db):

@@ -3,12 +3,15 @@ from pathlib import Path
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from benchmarks.programme.site import add_speech
 from cdss.accounts.models import Bay
 from cdss.accounts.roles import Ability
 from cdss.cases.actions.log import locked
+from cdss.cases.models import Job
 from cdss.cases.signals import erasing
 from cdss.programme.models import Summary
 from cdss.programme.search import Search
@@ -164,6 +167,18 @@ def test_search_follows_corrections_and_nothing_erased_stays_in_the_index(review
     run_chores(("summarise", "scrub_index"))
     assert not index_holds(b"zzyzxov") and not index_holds(b"qqwrtyski")
     assert ids(search(reviewer, "apixaban")) == [str(kept.pk)]
+
+
+def test_the_figures_of_half_a_case_are_never_shown_as_the_whole(reviewer):
+    case = stored(Log().hear(10, "airway", phase="primary"))
+    understanding = case.jobs.filter(kind=Job.Kind.UNDERSTAND)
+    understanding.update(due_at=timezone.now())
+    run_chores()
+    [heard] = [event.body for event in Log().hear(20, "pulses", phase="primary").events]
+    add_speech(case, [(heard.utterance, heard.understanding)])
+    assert reviewer.get("/api/v1/dashboard/").json()["left_out"] == {"processing": 1}
+    (row,) = reviewer.get("/api/v1/cases/").json()["results"]
+    assert (row["state"], row["findings"]["items_done"]) == ("recorded", 2)
 
 
 def test_the_number_of_queries_does_not_grow_with_the_cases_and_no_log_is_read(reviewer):

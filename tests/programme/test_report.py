@@ -6,7 +6,7 @@ from cdss.programme.report import report_pdf
 from cdss.protocol.entries import Enter, Mark
 from cdss.protocol.facts import Reading
 from cdss.review.state import sign_off
-from tests.logs import claim
+from tests.logs import Log, claim
 from tests.people import client_as, token_client
 from tests.programme.cases import correct, judge, monitored, pages_of, stored, two_hours, usual
 
@@ -34,10 +34,20 @@ def test_the_report_gives_times_from_arrival_and_tells_its_sources_apart(db):
         "Oxygen: Room air Not applicable",
         "0:21 Airway, after Breath sounds",
         "3:11 Pupils, after the secondary survey began",
-        "0:30 Low blood pressure",
+        "0:30 Low blood pressure · Systolic 80",
+        "from arrival, at 0:59 of the recording",
         "Orders acknowledged 1 of 2 (50%)",
     ):
         assert line in text
+    assert "The record stops" not in text and "The arrival itself" not in text
+
+
+def test_a_record_of_only_the_middle_of_a_case_says_so(db):
+    case = stored(Log().hear(10, phase="primary", sbp=70).hear(50, phase="primary"))
+    correct(case, 10, Enter(values=[Reading(name="sbp", value=76)], replaces=["u1/sbp"]))
+    text = text_of(case)
+    assert "The arrival itself was not heard" in text and "The record stops at 0:41, with no departure" in text
+    assert "Low blood pressure · Systolic 76" in text
 
 
 def test_the_report_follows_corrections_and_shows_text_as_it_is(db):

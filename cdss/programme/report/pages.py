@@ -1,6 +1,6 @@
 """Puts the report together."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import partial
 from pathlib import Path
@@ -57,7 +57,7 @@ def report_pdf(case: Case) -> bytes:
                 paper.add_page()
             for placed in page:
                 draw(paper, placed)
-            _footer(paper, case, f"Page {number} of {len(pages)}")
+            _footer(paper, digest, f"Page {number} of {len(pages)}")
         return bytes(paper.output())
 
 
@@ -87,6 +87,11 @@ def _caveats(digest: Digest, standing: Standing) -> Iterator[str]:
         yield CAUTIONS[standing]
     if digest.arrival is None and standing not in (Standing.NO_ARRIVAL, Standing.EMPTY):
         yield CAUTIONS[Standing.NO_ARRIVAL]
+    if digest.arrival_source == "inferred":
+        yield "The arrival itself was not heard. Times count from the first care given, so they may be too short."
+    if standing == Standing.RECORDED and "departure" not in digest.phases:
+        stops = minutes(digest.since_arrival(digest.length) or 0)
+        yield f"The record stops at {stops}, with no departure. What is missing here may have been done later."
     if standing == Standing.RECORDED and digest.case.live and not digest.chart.record.heard:
         yield "No speech was recorded. The report holds only what was entered by hand or sent by a monitor."
     elif any(pause.fact.paused and not pause.fact.after_silence for pause in digest.chart.record.of(Pause)):
@@ -120,28 +125,34 @@ def _figures(paper: Paper, digest: Digest, judged: bool, y: float) -> float:
 
 def _headline(digest: Digest, judged: bool) -> Iterator[tuple[str, str, str]]:
     (done, applying), outcomes = digest.completion, list(digest.outcomes.values())
-    sources = [f"{outcomes.count(source)} {source}" for source in MEANINGS if source in outcomes]
-    yield "Checklist items done", f"{done} of {applying}", ", ".join(sources)
+    yield "Checklist items done", f"{done} of {applying}", _counted(outcomes, MEANINGS)
     left = digest.steps.get("departure")
     stay = digest.since_arrival(left.time) if left else None
     yield "Arrival to departure", "Not heard" if stay is None else minutes(stay), OUTCOMES[left.how] if left else ""
     severities = [each.alert.rule.severity for each in digest.alerts if each.stands]
-    yield "Alerts", str(len(severities)), f"{severities.count('critical')} critical, {severities.count('quiet')} quiet"
+    yield "Alerts", str(len(severities)), _counted(severities, ("critical", "warning", "quiet"))
     orders = digest.orders
     share = f"{orders.acknowledged} of {orders.given} ({percent(orders.acknowledged / (orders.given or 1))})"
     note = f"{orders.only_done} more done with no reply heard" if orders.only_done else ""
     yield "Orders acknowledged", share if orders.given else "No orders heard", note
 
 
-def _footer(paper: Paper, case: Case, page: str) -> None:
+def _counted(found: Sequence[str], kinds: Iterable[str]) -> str:
+    return ", ".join(f"{found.count(kind)} {kind}" for kind in kinds if kind in found)
+
+
+def _footer(paper: Paper, digest: Digest, page: str) -> None:
     small = partial(paper.put, size=7, colour=MUTED)
     paper.stroke([(LEFT, BOTTOM + 2), (LEFT + WIDTH, BOTTOM + 2)])
     for x, (source, meaning) in zip((0, 34, 82), MEANINGS.items(), strict=True):
         paper.mark(LEFT + x + 1, BOTTOM + 4.8, source, 0.8)
         small(LEFT + x + 3.5, BOTTOM + 3, 45, meaning)
-    small(LEFT, BOTTOM + 3, WIDTH, "Times are minutes and seconds from arrival.", align="R")
+    zero = (
+        "the recording's start" if digest.arrival is None else f"arrival, at {minutes(digest.arrival)} of the recording"
+    )
+    small(LEFT, BOTTOM + 3, WIDTH, f"Times are m:ss from {zero}.", align="R")
     small(LEFT, BOTTOM + 6.5, WIDTH, KEY)
-    small(LEFT, BOTTOM + 10, WIDTH, f"Case {case.pk} · Made {_when(timezone.now())}")
+    small(LEFT, BOTTOM + 10, WIDTH, f"Case {digest.case.pk} · Made {_when(timezone.now())}")
     small(LEFT, BOTTOM + 10, WIDTH, page, align="R")
 
 

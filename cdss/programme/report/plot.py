@@ -66,7 +66,7 @@ class _Plot:
     def __init__(self, paper: Paper, digest: Digest) -> None:
         self._paper, self._digest, self._zero = paper, digest, digest.arrival or 0
         times = [noted.time for _, _, names in STRIPS for name in names for noted in digest.readings(name)]
-        times += [each.alert.start for each in digest.alerts if each.stands]
+        times += [each.corrected.start for each in digest.alerts if each.corrected]
         departure = digest.phases.get("departure")
         self._start = min(self._zero, *times)
         self._end = max(departure.time if departure else digest.length, *times, self._start + 60)
@@ -83,7 +83,7 @@ class _Plot:
 
     def alerts(self, y: float) -> None:
         self._paper.put(LEFT, y, 22, "Alerts", size=8)
-        for alert in (each.alert for each in self._digest.alerts if each.stands):
+        for alert in (each.corrected for each in self._digest.alerts if each.corrected):
             x, critical = self._x(alert.start), alert.rule.severity == "critical"
             self._paper.set_fill_color(CRITICAL)
             self._paper.set_draw_color(CRITICAL if critical else WARNING)

@@ -11,7 +11,7 @@ from cdss.protocol.doses import total
 from cdss.protocol.events import Noted
 from cdss.protocol.facts import Medication, Reading
 from cdss.protocol.wording import describe
-from cdss.review.alerts import Judged
+from cdss.review.alerts import Judged, cause_of
 from cdss.review.models import Review
 
 OUTCOMES: dict[Outcome, str] = {
@@ -53,7 +53,7 @@ def sections_of(digest: Digest, review: Review, judged: bool) -> list[Section]:
         Section("Alerts", [*lists.alerts()], "None raised." if judged else unknown),
         Section("Drugs, blood and fluids", [*lists.doses()], "None heard or entered."),
         Section("Other procedures", [*lists.procedures()], ""),
-        Section("Values corrected in review", [*lists.corrected()], ""),
+        Section("Values set or confirmed in review", [*lists.corrected()], ""),
         Section("Review", [*lists.review(review)], ""),
         Section("Checklist items done", [*lists.done()], ""),
     ]
@@ -63,6 +63,8 @@ def sections_of(digest: Digest, review: Review, judged: bool) -> list[Section]:
 class _Lists:
     def __init__(self, digest: Digest) -> None:
         self._digest, self._chart, self._protocol = digest, digest.chart, digest.chart.protocol
+        mentions = self._chart.record.of(Medication)
+        self._given = [noted for noted in mentions if (noted.fact.status, noted.fact.origin) == ("given", "team")]
 
     def steps(self, judged: bool) -> Iterator[Row]:
         steps = self._digest.steps
@@ -92,28 +94,33 @@ class _Lists:
         alerts = self._digest.alerts
         groups: dict[object, list[Judged]] = defaultdict(list)
         for index, each in enumerate(alerts):
-            groups[(each.alert.rule.code, each.seen, each.stands) if len(alerts) > LISTED_SINGLY else index].append(
-                each
-            )
+            kind = (each.alert.rule.code, each.seen, each.stands)
+            groups[kind if len(alerts) > LISTED_SINGLY else index].append(each)
         for first, *others in groups.values():
             times = f" ({len(others) + 1} times)" if others else ""
             fate = " (withdrawn by a correction)" if not first.stands else "" if first.seen else " (found in review)"
             said = [each.verdict.judgement for each in (first, *others) if each.verdict]
             verdict = "" if not said else f"{said.count('right')} of {len(said)} right" if others else VERDICTS[said[0]]
-            yield Row(self._at(first.alert.start), first.alert.rule.title + times + fate, verdict)
+            alert = first.corrected or first.alert
+            cause = cause_of(alert, self._chart) if first.stands and not others else ""
+            title = alert.rule.title + times + fate
+            yield Row(self._at(alert.start), f"{title} · {cause.rstrip('.')}" if cause else title, verdict)
 
     def doses(self) -> Iterator[Row]:
-        given = [n for n in self._chart.record.of(Medication) if (n.fact.status, n.fact.origin) == ("given", "team")]
         groups: dict[object, list[Noted[Medication]]] = defaultdict(list)
-        for dose in given:
-            groups[(dose.fact.name, how(dose)) if len(given) > LISTED_SINGLY else dose.id].append(dose)
+        for dose in self._given:
+            groups[(dose.fact.name, how(dose)) if len(self._given) > LISTED_SINGLY else dose.id].append(dose)
         for doses in groups.values():
             first, amount = doses[0], total(dose.fact for dose in doses)
             many = f"{self._protocol.medication_label(first.fact.name)}, {len(doses)} doses{amount and ': '}{amount}"
             yield self._row(first.time, many if doses[1:] else describe(first.fact, self._protocol), how(first))
 
     def procedures(self) -> Iterator[Row]:
-        return self._ticks([c for c in self._protocol.items if c not in self._digest.outcomes and c not in STEPS])
+        """But for those that another list already has."""
+        dosed = {name for dose in self._given for name in (dose.fact.name, dose.fact.category)}
+        listed = {*self._digest.outcomes, *STEPS}
+        items = self._protocol.items.values()
+        return self._ticks([item.code for item in items if item.code not in listed and item.medication not in dosed])
 
     def done(self) -> Iterator[Row]:
         return self._ticks(list(self._digest.outcomes))

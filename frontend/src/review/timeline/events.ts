@@ -6,7 +6,7 @@ import type { Box, Brush, Colour, Lane, Shape } from "./brush";
 import { GUTTER } from "./window";
 
 const STEPS_S = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400];
-const ALERT_ROWS = 4;
+const ALERT_ROWS = 6;
 const FILLS: Record<Alert["severity"], [Colour, Colour]> = {
   critical: ["critical-fill", "on-fill"],
   warning: ["warning-fill", "on-warning"],
@@ -101,12 +101,15 @@ export function alertLane(alerts: Alert[], length: number, selected: unknown): L
     return row;
   });
   const count = Math.max(ends.length, 1);
+  // Where they must share a row, the graver one lies on top.
+  const depth = (alert: Alert) => Object.keys(FILLS).indexOf(alert.severity);
+  const layered = [...alerts.entries()].sort(([, a], [, b]) => depth(b) - depth(a));
   return {
     label: "Alerts",
     height: 16 * count + 2,
     ruled: true,
     draw(brush, box) {
-      alerts.forEach((alert, index) => {
+      layered.forEach(([index, alert]) => {
         const row = { top: box.top + 2 + 16 * (rows[index] ?? 0), height: 14 };
         const left = Math.max(box.x(alert.start), GUTTER - 8);
         const right = Math.max(box.x(Math.min(alert.end ?? length, length)), box.x(alert.start) + 5);
