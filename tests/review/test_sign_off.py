@@ -118,3 +118,10 @@ def test_a_follow_up_has_an_owner_and_says_who_closed_it(desk, reviewer):
     assert Desk(reviewer, empty_case()).send("delete", path).status_code == 404
     desk.ask("delete", path)
     assert told.count(desk.case.pk) == 4 and review_changed.disconnect(listener)
+
+
+def test_a_new_tick_or_value_with_no_time_is_not_put_at_second_zero(desk):
+    rate = {"kind": "enter", "values": [{"kind": "reading", "name": "hr", "value": 102}]}
+    for correction in (rate, {"kind": "mark", "item": "legs", "state": "done"}):
+        assert "needs its time" in desk.send("post", "corrections/", {"correction": correction}).json()["detail"]
+    assert desk.ask("post", "corrections/", {"correction": rate | {"replaces": ["u4/hr"]}})

@@ -1,8 +1,8 @@
-from typing import Annotated
+from typing import Annotated, Self
 from uuid import UUID
 
 from drf_spectacular.utils import extend_schema
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -37,6 +37,13 @@ class NewCorrection(Frozen):
 
     time: Time = 0
     correction: Annotated[AnyButRedact, Field(discriminator="kind"), AfterValidator(_known_activities)]
+
+    @model_validator(mode="after")
+    def _timed(self) -> Self:
+        match self.correction:
+            case Mark(state="done") | Enter(replaces=()) if "time" not in self.model_fields_set:
+                raise ValueError("a new tick or value needs its time, in seconds from the start of the recording")
+        return self
 
 
 class NewRedaction(Frozen):
