@@ -55,8 +55,8 @@ def _observation(name: str, key: str, taken: Taken, confirmed: bool, subject: Su
 
 def _taken(chart: Chart, name: str) -> list[Taken]:
     if name == "weight":
-        weights = chart.patient.accepted.get(name, [])
-        return [(noted,) for noted in weights if noted.by_person or noted.fact.origin == "team"][-1:]
+        weights = [n for n in chart.patient.accepted.get(name, []) if n.by_person or n.fact.origin == "team"]
+        return [(noted,) for noted in weights[-1:]]
     if name != "bp":
         return [(noted,) for noted in chart.vitals.readings.get(name, [])]
     moments: dict[tuple[float, bool], tuple[list[Any], list[Any]]] = defaultdict(lambda: ([], []))
