@@ -8,8 +8,9 @@ class DiscreetFormatter(logging.Formatter):
     """Logs where an exception came from but not its message, which may quote what a patient said."""
 
     def formatMessage(self, record: logging.LogRecord) -> str:
-        # On its later lines, asyncio quotes the exception and the arguments of the call.
-        return super().formatMessage(record).partition("\n")[0]
+        message = super().formatMessage(record)
+        # It quotes the exception on its later lines.
+        return message.partition("\n")[0] if record.name == "asyncio" else message
 
     def formatException(self, ei: Any) -> str:
         return "".join(_places(ei[1])).rstrip()

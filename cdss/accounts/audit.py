@@ -90,7 +90,7 @@ def _action(declaration: Declaration, method: str, case_id: UUID | None) -> Acti
 
 def _repeats(action: Action, declaration: Declaration, response: HttpResponseBase) -> bool:
     if action == Action.CHANGE:
-        return {*declaration.abilities} <= {Ability.FEED, Ability.BEDSIDE}
+        return declaration.steady
     if action == Action.VIEW:
         return not response.get("Content-Type", "").startswith("text/html")
     return action != Action.EXPORT

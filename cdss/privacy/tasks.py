@@ -1,4 +1,5 @@
 from functools import partial
+from uuid import UUID
 
 from django.contrib.sessions.models import Session
 from django.utils import timezone
@@ -20,7 +21,7 @@ CASES_A_TURN = 50
 
 @task("retention", Job.Queue.CHORES, every_s=3600)
 def apply_retention(job: Job) -> float | None:
-    failures = {}
+    failures: dict[UUID, OSError] = {}
     if policy := Retention.objects.first():
         for part in PARTS:
             ids = list(due(policy, part).values_list("pk", flat=True)[:CASES_A_TURN])

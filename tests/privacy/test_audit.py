@@ -3,6 +3,7 @@ from uuid import uuid4
 
 import numpy as np
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from cdss.accounts.access import Access
@@ -44,6 +45,14 @@ def test_a_feed_of_speech_is_one_entry(case):
     for start in range(3):
         api.post(f"/api/v1/cases/{case.pk}/utterances/", {"start": start, "text": "warfarin"}, "application/json")
     assert (case.utterances.count(), trail()) == (3, [("Recogniser", "change", case.pk)])
+
+
+def test_each_upload_is_an_entry(case):
+    api = token_client(name="Recorder")
+    for words in (b"Airway is clear.", b"Sats 98."):
+        file = SimpleUploadedFile("case.csv", b"start,end,text\n1,2," + words)
+        assert api.post(f"/api/v1/cases/{case.pk}/recordings/", {"file": file}).status_code == 202
+    assert trail() == [("Recorder", "change", case.pk)] * 2
 
 
 def test_the_socket_writes_each_tap_and_that_the_case_was_followed():
