@@ -107,7 +107,8 @@ def live_cost() -> str:
         spent.append(time.process_time() - began)
     outlooks = Case.objects.get().events.filter(kind="watched").count()
     # The first frame loads the models.
-    return f"live: {1000 * np.mean(spent[1:]):.0f} ms of processor a frame, over {len(spent)} frames and {outlooks} outlooks"
+    each_ms = 1000 * np.mean(spent[1:])
+    return f"live: {each_ms:.0f} ms of processor a frame ({len(spent)} frames, {outlooks} outlooks)"
 
 
 @click.command()

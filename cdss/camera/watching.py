@@ -28,6 +28,8 @@ def follow_recording(instance: Recording, update_fields: frozenset[str] | None, 
     if "recognised_s" not in (update_fields or ()) or not instance.recognised_s:
         return
     if instance.kind == Recording.Kind.STREAM:
-        request_live(instance.case, SOUND_GATHERS_S)
+        case = instance.case
+        if watcher_path_of(case) and not case.jobs.filter(kind=LIVE, due_at__isnull=False).exists():
+            request_live(case, SOUND_GATHERS_S)
     elif watcher_path_of(instance.case):
         jobs.request(instance.case, UPLOAD, instance.pk, Job.Queue.BATCH)

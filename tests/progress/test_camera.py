@@ -3,6 +3,7 @@
 from datetime import timedelta
 from uuid import uuid4
 
+import numpy as np
 import pytest
 from asgiref.sync import async_to_sync
 from channels.testing import WebsocketCommunicator
@@ -11,21 +12,24 @@ from django.utils import timezone
 
 from cdss.accounts.models import Bay
 from cdss.accounts.roles import Ability, Role
+from cdss.asgi import application
 from cdss.camera import frames, intake
 from cdss.camera.models import FilmedBay
 from cdss.cases import jobs
 from cdss.cases.actions.cases import start_in_bay
 from cdss.cases.actions.corrections import correct
 from cdss.cases.actions.entries import enter
+from cdss.cases.actions.streams import open_stream, store_chunks
 from cdss.cases.analysis import analysis_of
 from cdss.cases.models import Case, Job
-from cdss.live.routing import sockets
+from cdss.privacy.retention import place_hold
 from cdss.protocol.corrections import Redact
 from cdss.protocol.entries import End, Pause
 from recognition.recogniser import Recogniser
 from tests.films import accuracy, jpeg, script
 from tests.people import client_as, token_client
 from workers import tasks
+from workers.watch import moments_of_case
 
 TABLET = uuid4()
 
@@ -91,6 +95,25 @@ def test_no_frame_is_kept_from_a_pause_even_one_reported_late_nor_after_the_end(
     assert (frames.times(room.case), room.files(), room.state()) == ([0, 1, 2, 6], 4, "ended")
 
 
+def test_a_late_pause_deletes_nothing_under_a_legal_hold(room):
+    room.film(*["primary"] * 3)
+    place_hold(room.case.pk, "Inquest", "Pat")
+    room.tap(Pause(paused=True), ago_s=3)
+    assert room.files() == 3
+
+
+def test_a_microphone_alone_sets_a_watcher_going_and_gives_it_whole_seconds(room, monkeypatch):
+    monkeypatch.setenv("CDSS_WATCHER", "any.safetensors")
+    open_stream(room.case.pk, stream_id := uuid4(), room.now, "Tablet")
+    store_chunks(room.case.pk, stream_id, 0, np.repeat(np.arange(1, 26, dtype="<i2"), 1600).tobytes())
+    stream = room.case.recordings.get()
+    stream.recognised_s = stream.length_s
+    stream.save(update_fields=["recognised_s"])
+    assert room.case.jobs.filter(kind="watch").exists()
+    sounds = [moment.sound for moment in moments_of_case(room.case, 0, 3)]
+    assert [each is not None and (each[0], each[-1]) for each in sounds] == [False, (1, 10), (11, 20), False]
+
+
 def test_redaction_reaches_the_frames(room):
     room.film(*["primary"] * 9)
     correct(room.case.pk, "cut", 1.5, Redact(end=7.5), "A reviewer")
@@ -144,7 +167,7 @@ def test_the_socket_is_for_the_bays_own_bedside_and_names_what_it_refuses(transa
     @async_to_sync
     async def answer(client):
         headers = [(b"host", b"localhost"), (b"authorization", client.authorization.encode())]
-        socket = WebsocketCommunicator(sockets, f"/ws/cases/{room.case.pk}/camera/", headers)
+        socket = WebsocketCommunicator(application, f"/ws/cases/{room.case.pk}/camera/", headers)
         if not (await socket.connect(30))[0]:
             return None
         await socket.send_to(bytes_data=b"not a picture")

@@ -1,5 +1,6 @@
 """A trained watcher in the real server: an upload, and a fake camera in Chromium."""
 
+import re
 from itertools import groupby
 
 import pytest
@@ -8,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 from benchmarks.server import Server
 from cdss.protocol.facts import PHASES
 from tests.browser.audit import audit
-from tests.browser.screens import Tablet
+from tests.browser.screens import Tablet, say
 from tests.films import accuracy, film, script
 
 PATIENCE_MS = 90_000
@@ -49,6 +50,7 @@ def test_a_browsers_camera_gives_the_phases(server, require, tmp_path):
         page.goto("/settings/cameras/")
         tablet.tap("Allow")
         expect(tablet.button("Forbid")).to_be_visible(timeout=PATIENCE_MS)
+        audit(page, "cameras")
         page.goto("/bays/1/")
         tablet.start().tap("Camera off")
         tablet.choose("Use this device")
@@ -57,4 +59,9 @@ def test_a_browsers_camera_gives_the_phases(server, require, tmp_path):
         tablet.tap("Pause")
         expect(page.locator("video")).to_have_count(0, timeout=PATIENCE_MS)
         progress = server.analysis(tablet.case["id"])["progress"]
+        # With no picture the same server goes by speech.
+        spoken = server.api.post("/api/v1/cases/", json={}).json()["id"]
+        say(server, spoken, "Patient's here.", "Airway is patent.", "Breath sounds are equal.", "Good femoral pulses.")
+        page.goto(f"/cases/{spoken}/")
+        expect(page.locator(".phase")).to_contain_text(re.compile(r"(up to |\d\D)\d+ min left"), timeout=PATIENCE_MS)
     assert [phase for phase, _ in groupby(each["phase"] for each in progress)] == list(PHASES)

@@ -55,10 +55,16 @@ def test_the_range_holds_on_new_cases_though_training_could_learn_each_by_heart(
 
     timer = fit_estimator([[[case()] for _ in range(30)] for _ in range(3)], 2, 300, 0).timer
     new = [case() for _ in range(500)]
-    low, _, high = timer(torch.cat([each.features for each in new])).T
-    truth = torch.cat([each.remaining_s for each in new])
-    assert timer.stretch > 1
-    assert 0.7 < ((low <= truth) & (truth <= high)).float().mean() < 0.9
+    features, truth = (torch.cat([getattr(each, name) for each in new]) for name in ("features", "remaining_s"))
+
+    def held():
+        low, _, high = timer(features).T
+        return ((low <= truth) & (truth <= high)).float().mean()
+
+    # A little wide, since the timers that set it had a third fewer cases.
+    assert 0.75 < held() < 0.95
+    timer.stretch.fill_(1)
+    assert held() < 0.7
 
 
 @pytest.mark.parametrize(
