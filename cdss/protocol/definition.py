@@ -106,6 +106,12 @@ class Protocol(Frozen):
         return {item.code: item for group in self.groups for item in group.items}
 
     @cached_property
+    def treatments(self) -> list[Item]:
+        """Only some patients need a treatment, so its group is not required. A line is the one that all get."""
+        items = ((group, item) for group in self.groups for item in group.items)
+        return [item for group, item in items if not group.required or item.medication or item.code == "access"]
+
+    @cached_property
     def drugs_by_name(self) -> dict[str, Drug]:
         return {drug.name: drug for drug in self.drugs}
 

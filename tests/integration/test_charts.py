@@ -17,7 +17,7 @@ WRONG = "entered-in-error"
 
 @pytest.fixture(autouse=True)
 def quick_report(monkeypatch):
-    monkeypatch.setattr(bundle, "report_pdf", lambda case: b"%PDF")
+    monkeypatch.setattr(bundle, "report_pdf", lambda case, for_chart: b"%PDF")
 
 
 @pytest.fixture

@@ -50,6 +50,15 @@ def test_a_record_of_only_the_middle_of_a_case_says_so(db):
     assert "Low blood pressure · Systolic 76" in text
 
 
+def test_the_copy_for_a_chart_has_no_unconfirmed_treatment_and_no_follow_up(db):
+    case = stored(usual().hear(100, "tourniquet").mark(101, "binder"))
+    case.follow_ups.create(text="Retrain the night team", owner="Sam", author="Pat")
+    whole, charted = text_of(case), " ".join(pages_of(report_pdf(case, for_chart=True)))
+    for words in ("Fentanyl", "Blood Heard", "Tourniquet", "Retrain"):
+        assert words in whole and words not in charted
+    assert "Pelvic binder Confirmed" in charted and "Blood Not heard" not in charted
+
+
 def test_the_report_follows_corrections_and_shows_text_as_it_is(db):
     case = stored(usual())
     correct(case, 89, Enter(values=[Reading(name="sbp", value=118)], replaces=["u5/sbp"]))

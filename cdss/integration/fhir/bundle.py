@@ -9,7 +9,7 @@ from cdss.integration.fhir.codes import ITEMS, LOINC, Json, concept
 from cdss.integration.fhir.observations import observations
 from cdss.integration.fhir.provenance import Vouching
 from cdss.integration.fhir.subject import Subject
-from cdss.integration.fhir.treatment import administrations, confirmed_tick, procedures, treatments
+from cdss.integration.fhir.treatment import administrations, confirmed_tick, procedures
 from cdss.programme.report import report_pdf
 from cdss.protocol.chart import Chart
 from cdss.protocol.definition import Item
@@ -62,7 +62,7 @@ def retraction_of(resource: Json) -> Json:
 
 
 def _checklist(chart: Chart, vouching: Vouching) -> Json:
-    subject, treated = vouching.subject, treatments(chart)
+    subject, treated = vouching.subject, chart.protocol.treatments
     groups = []
     for group in chart.protocol.groups:
         shown = (item for item in group.items if item not in treated or confirmed_tick(chart, item.code))
@@ -101,7 +101,7 @@ def _report(vouching: Vouching) -> Json:
     attachment = {
         "contentType": "application/pdf",
         "title": title,
-        "data": b64encode(report_pdf(subject.case)).decode(),
+        "data": b64encode(report_pdf(subject.case, for_chart=True)).decode(),
     }
     return subject.resource(
         "DocumentReference",

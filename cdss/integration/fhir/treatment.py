@@ -7,15 +7,8 @@ from cdss.integration.fhir.codes import DOSE_UNITS, ITEMS, OUTCOMES, PROCEDURES,
 from cdss.integration.fhir.provenance import Facts
 from cdss.integration.fhir.subject import Subject
 from cdss.protocol.chart import Chart
-from cdss.protocol.definition import Item
 from cdss.protocol.events import Noted
 from cdss.protocol.facts import Medication
-
-
-def treatments(chart: Chart) -> list[Item]:
-    """Only some patients need a treatment, so its group is not required. A line is the one that all get."""
-    items = ((group, item) for group in chart.protocol.groups for item in group.items)
-    return [item for group, item in items if not group.required or item.medication or item.code == "access"]
 
 
 def confirmed_tick(chart: Chart, code: str) -> Noted[Any] | None:
@@ -23,7 +16,7 @@ def confirmed_tick(chart: Chart, code: str) -> Noted[Any] | None:
 
 
 def procedures(chart: Chart, subject: Subject) -> Iterator[tuple[Json, Facts]]:
-    for item in treatments(chart):
+    for item in chart.protocol.treatments:
         tick = confirmed_tick(chart, item.code)
         if tick and not item.medication and not item.measure and item.code not in OUTCOMES:
             code = concept(ITEMS, item.code, text=item.label)
@@ -39,7 +32,7 @@ def administrations(chart: Chart, subject: Subject) -> Iterator[tuple[Json, Fact
     for dose in doses:
         label = chart.protocol.medication_label(dose.fact.name)
         yield _administration(subject, dose, label) | _dosage(dose.fact), [dose]
-    for item in treatments(chart):
+    for item in chart.protocol.treatments:
         tick = confirmed_tick(chart, item.code)
         if tick and item.medication and not any(item.medication in (n.fact.name, n.fact.category) for n in doses):
             yield _administration(subject, tick, item.label), [tick]

@@ -28,6 +28,7 @@ CAUTIONS = {
     Standing.EMPTY: "Nothing was heard or entered in this case. The report says nothing about the care given.",
     Standing.NO_ARRIVAL: "No arrival was heard or entered, so times count from the start of the recording.",
 }
+CHART_COPY = "This copy for the chart leaves out each drug and procedure that no person has confirmed."
 KEY = "Not heard does not mean not done: only a reviewer says that. “Not certain” was offered and never confirmed."
 MEANINGS: dict[Outcome, str] = {
     "heard": "Heard by the product",
@@ -36,7 +37,8 @@ MEANINGS: dict[Outcome, str] = {
 }
 
 
-def report_pdf(case: Case) -> bytes:
+def report_pdf(case: Case, for_chart: bool = False) -> bytes:
+    """A patient's chart gets no unconfirmed drug or procedure, and none of the programme's own follow-ups."""
     # Asked first, so that work which ends meanwhile cannot make a partial report look whole.
     by_jobs = standing_of(case, Standing.RECORDED)
     case.refresh_from_db()
@@ -49,9 +51,9 @@ def report_pdf(case: Case) -> bytes:
         paper.set_lang("en")
         paper.add_page()
         y = _heading(paper, digest, review)
-        y = _cautions(paper, [*_caveats(digest, standing)], y)
+        y = _cautions(paper, [*_caveats(digest, standing), *[CHART_COPY] * for_chart], y)
         y = _figures(paper, digest, judged, y)
-        pages = lay_out(paper, sections_of(digest, review, judged), plot(paper, digest, y))
+        pages = lay_out(paper, sections_of(digest, review, judged, for_chart), plot(paper, digest, y))
         for number, page in enumerate(pages, 1):
             if number > 1:
                 paper.add_page()

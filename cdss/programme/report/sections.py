@@ -42,16 +42,18 @@ class Section:
     if_none: str
 
 
-def sections_of(digest: Digest, review: Review, judged: bool) -> list[Section]:
+def sections_of(digest: Digest, review: Review, judged: bool, for_chart: bool) -> list[Section]:
     """`judged` is false for a case in which silence says nothing about the team."""
-    lists, unknown = _Lists(digest), "Not known: the record is not complete."
+    lists, unknown = _Lists(digest, for_chart), "Not known: the record is not complete."
     sections = [
         Section("Key steps", [*lists.steps(judged)], unknown),
         Section("First vital signs", [*lists.first_signs()], "None heard or entered."),
         Section("Omissions", [*lists.omissions()] if judged else [], "None." if judged else unknown),
         Section("Steps out of order", [*lists.misplaced()], "None among the steps heard or entered."),
         Section("Alerts", [*lists.alerts()], "None raised." if judged else unknown),
-        Section("Drugs, blood and fluids", [*lists.doses()], "None heard or entered."),
+        Section(
+            "Drugs, blood and fluids", [*lists.doses()], "None confirmed." if for_chart else "None heard or entered."
+        ),
         Section("Other procedures", [*lists.procedures()], ""),
         Section("Values set or confirmed in review", [*lists.corrected()], ""),
         Section("Review", [*lists.review(review)], ""),
@@ -61,15 +63,19 @@ def sections_of(digest: Digest, review: Review, judged: bool) -> list[Section]:
 
 
 class _Lists:
-    def __init__(self, digest: Digest) -> None:
+    def __init__(self, digest: Digest, for_chart: bool) -> None:
         self._digest, self._chart, self._protocol = digest, digest.chart, digest.chart.protocol
-        mentions = self._chart.record.of(Medication)
+        self._for_chart = for_chart
+        treated = [item.code for item in self._protocol.treatments] if for_chart else []
+        self._left_out = {code for code in treated if (done := digest.done(code)) and done.how != "confirmed"}
+        mentions = [noted for noted in self._chart.record.of(Medication) if noted.by_person or not for_chart]
         self._given = [noted for noted in mentions if (noted.fact.status, noted.fact.origin) == ("given", "team")]
 
     def steps(self, judged: bool) -> Iterator[Row]:
         steps = self._digest.steps
         for name, moment in sorted(steps.items(), key=lambda pair: pair[1].time):
-            yield self._row(moment.time, STEPS[name], moment.how)
+            if name not in self._left_out:
+                yield self._row(moment.time, STEPS[name], moment.how)
         yield from (
             Row("", label, OUTCOMES["not_heard"]) for name, label in STEPS.items() if judged and name not in steps
         )
@@ -133,12 +139,14 @@ class _Lists:
     def review(self, review: Review) -> Iterator[Row]:
         if review.summary and review.signed_by:
             yield Row("", review.summary, most_lines=8)
-        for action in self._digest.case.follow_ups.all():
+        for action in () if self._for_chart else self._digest.case.follow_ups.all():
             due = f", by {action.due_on.day} {action.due_on:%b %Y}" if action.due_on else ""
             yield Row("", f"{action.owner}{due}: {action.text}", "Done" if action.done_at else "To do", most_lines=3)
 
     def _ticks(self, codes: list[str]) -> Iterator[Row]:
-        moments = [(moment, code) for code in codes if (moment := self._digest.done(code))]
+        moments = [
+            (moment, code) for code in codes if code not in self._left_out and (moment := self._digest.done(code))
+        ]
         for moment, code in sorted(moments, key=lambda pair: pair[0].time):
             yield self._row(moment.time, self._protocol.items[code].label, moment.how)
 
