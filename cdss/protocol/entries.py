@@ -100,3 +100,8 @@ class End(Frozen):
 
 
 Entry = Annotated[Mark | Enter | Strike | SetPhase | Note | Arrive | Silence | Pause | End, Field(discriminator="kind")]
+
+
+def targets_of(entry: object) -> tuple[str, ...]:
+    """The ids of the facts that an entry strikes or replaces."""
+    return entry.targets if isinstance(entry, Strike) else entry.replaces if isinstance(entry, Enter) else ()

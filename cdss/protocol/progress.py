@@ -28,7 +28,10 @@ class Progress:
         if boundaries := record.boundaries:
             self.changes = list(_reviewed(boundaries))
         else:
-            self.changes = list(_settled(sorted([*self._recognised_changes(), *self._entered_phases()], key=TIME)))
+            recognised = list(self._recognised_changes())
+            # Confirming a tick or a number in review must not move the phases that were heard.
+            entered = (noted for noted in self._entered_phases() if not (recognised and noted.event.afterwards))
+            self.changes = list(_settled(sorted([*recognised, *entered], key=TIME)))
         # When the patient arrived, as it was known after each change.
         self._arrivals: list[float | None] = [None]
         for change in self.changes:

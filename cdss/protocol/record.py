@@ -3,14 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
+from math import inf
 from operator import attrgetter
 from typing import Any, TypeVar
 
-from cdss.protocol.corrections import Boundaries, Relabel, Undo
+from cdss.protocol.corrections import Boundaries, Relabel, Reword, Undo
 from cdss.protocol.doses import amount_in
-from cdss.protocol.entries import End, Enter, Mark, Strike
+from cdss.protocol.entries import End, Enter, Mark, Strike, targets_of
 from cdss.protocol.events import LONGEST_CASE_S, Event, Heard, Monitored, Noted, Watched
-from cdss.protocol.facts import GCS_PARTS, Medication, Reading
+from cdss.protocol.facts import GCS_PARTS, ItemClaim, Medication, Reading
 
 F = TypeVar("F")
 # A dose that is both tapped and spoken within this time is one dose.
@@ -22,12 +23,13 @@ SAME_READING_S = 15
 class Record:
     def __init__(self, events: Iterable[Event]) -> None:
         latest: dict[int, tuple[Event, Heard]] = {}
-        entries, measured = [], []
+        entries, measured, spoken = [], [], []
         self.watched: list[tuple[Event, Watched]] = []
         for event in events:
             match event.body:
                 case Heard():
                     latest[event.body.number] = (event, event.body)
+                    spoken.append(event)
                 case Monitored():
                     measured.append(event)
                 case Watched():
@@ -45,8 +47,10 @@ class Record:
         # The ids that a person struck or replaced, those of facts worked out from others too.
         self.removed: set[str] = set()
         self._add_heard()
+        as_heard = dict(self.facts)
         self.facts.update((noted.id, noted) for event in measured for noted in event.facts)
         self._add_entries()
+        self._restore_reworded(spoken, as_heard)
         self._by_type: dict[type, list[Noted[Any]]] = defaultdict(list)
         for noted in sorted(self.facts.values(), key=attrgetter("time")):
             self._by_type[type(noted.fact)].append(noted)
@@ -106,6 +110,27 @@ class Record:
             if isinstance(event.body, Enter) and event.body.replaces:
                 self._replace(event, event.body.replaces, successors)
 
+    def _restore_reworded(self, spoken: list[Event], as_heard: dict[str, Noted[Any]]) -> None:
+        """A value is struck for what its line then said. If later words give another, that one stands."""
+        reworded = {f"u{e.body.number}": e.seq for e in self._corrections if isinstance(e.body, Reword)}
+        if not reworded:
+            return
+        removed_at = {t: e.seq for e in sorted(self.entries, key=attrgetter("seq")) for t in targets_of(e.body)}
+        versions: dict[str, list[Event]] = defaultdict(list)
+        for event in spoken:
+            if isinstance(event.body, Heard):
+                versions[f"u{event.body.number}"].append(event)
+        entered = [noted for noted in self.facts.values() if noted.by_person]
+        for target in sorted(self.removed):
+            line, seq = target.partition("/")[0], removed_at.get(target, inf)
+            if seq > reworded.get(line, 0) or not (before := [e for e in versions[line] if e.seq < seq]):
+                continue
+            now = as_heard.get(target)
+            is_new = _stated(versions[line][-1], target) not in ([], _stated(before[-1], target))
+            if is_new and not (now and any(_takes_place_of(now, own) for own in entered)):
+                self.removed.remove(target)
+                self.facts.update({target: now} if now else {})
+
     def _keep_last_rulings(self) -> None:
         """A reviewer's latest mark of an item sets every other mark of it aside, but for later ticks that agree."""
         marks = [noted for event in self._corrections for noted in event.facts if noted.id in self.facts]
@@ -161,6 +186,19 @@ class Record:
         siblings = (self.facts.get(f"{source}/{part}") for part in GCS_PARTS)
         noted = self.facts.get(fact_id) or next(filter(None, siblings), None)
         return noted.time if noted else None
+
+
+def _stated(line: Event, fact_id: str) -> list[dict[str, Any]]:
+    """The value of that id, and for a GCS total its parts, however surely they were heard."""
+    ids = {fact_id, *(fact_id.removesuffix("gcs") + part for part in GCS_PARTS)}
+    values = (noted.fact for noted in line.facts if noted.id in ids and not isinstance(noted.fact, ItemClaim))
+    return [value.model_dump(exclude={"sure"}) for value in values]
+
+
+def _takes_place_of(heard: Noted[Any], entered: Noted[Any]) -> bool:
+    if entered.time == heard.time:
+        return bool(getattr(entered.fact, "name", None) == heard.fact.name)
+    return bool(entered.fact == heard.fact) and abs(entered.time - heard.time) <= SAME_READING_S
 
 
 def _same_dose(one: Noted[Medication], other: Noted[Medication]) -> bool:

@@ -8,7 +8,7 @@ from cdss.cases.models import Case
 from cdss.cases.reading import fold
 from cdss.protocol.corrections import Boundaries, Redact, Relabel, Reword, Undo
 from cdss.protocol.definition import Protocol
-from cdss.protocol.entries import Enter, Mark, Strike
+from cdss.protocol.entries import Enter, Mark, Strike, targets_of
 from cdss.protocol.events import Event
 from cdss.review.activities import ACTIVITIES
 from cdss.review.entries import label_of
@@ -34,17 +34,19 @@ def changes_of(case: Case) -> list[Change]:
     made_at = dict(case.events.filter(afterwards=True).exclude(kind="heard").values_list("seq", "created_at"))
     made = [event for event in folded.events if event.seq in made_at]
     undone = {event.body.seq for event in made if isinstance(event.body, Undo)}
-    named = {target for event in made for target in _targets(event)}
-    protocol = folded.chart.protocol
-    # The first reading of an utterance last, since that is the one that was most likely corrected.
-    facts = (noted for event in (reversed(folded.events) if named else ()) for noted in event.facts)
-    labels = {noted.id: label_of(noted.fact, protocol) for noted in facts if noted.id in named}
+    named = {target for event in made for target in targets_of(event.body)}
+    protocol, labels, summaries = folded.chart.protocol, dict[str, str](), {}
+    # In the log's order, so that each correction names an entry as it then stood.
+    for event in folded.events if named else made:
+        if event.seq in made_at:
+            summaries[event.seq] = _summary(event, labels, protocol)
+        labels |= {noted.id: label_of(noted.fact, protocol) for noted in event.facts if noted.id in named}
     return [
         {
             "seq": event.seq,
             "kind": event.body.kind,
             "time": event.time,
-            "summary": _summary(event, labels, protocol),
+            "summary": summaries[event.seq],
             "author": event.author or "",
             "made_at": made_at[event.seq],
             "undone": event.seq in undone,
@@ -55,18 +57,12 @@ def changes_of(case: Case) -> list[Change]:
     ]
 
 
-def _targets(event: Event) -> tuple[str, ...]:
-    body = event.body
-    return body.targets if isinstance(body, Strike) else body.replaces if isinstance(body, Enter) else ()
-
-
 def _summary(event: Event, labels: dict[str, str], protocol: Protocol) -> str:
-    before = ", ".join(labels.get(target) or "an entry" for target in _targets(event))
+    before = ", ".join(labels.get(target) or "an entry" for target in targets_of(event.body))
     match body := event.body:
         case Mark():
-            return f"Marked {label_of(body, protocol)} as {MARKED[body.state]}" + f" ({body.reason})" * bool(
-                body.reason
-            )
+            reason = f" ({body.reason})" if body.reason else ""
+            return f"Marked {label_of(body, protocol)} as {MARKED[body.state]}{reason}"
         case Enter():
             after = ", ".join(label_of(value, protocol) for value in body.values)
             if not before:

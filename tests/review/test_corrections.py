@@ -74,6 +74,35 @@ def test_new_words_are_recognised_again_and_the_old_ones_stay_visible(desk):
     assert (40, "Heart rate 120", "heard") in desk.labels("reading", as_seen=True)
 
 
+def test_a_struck_value_gives_way_to_new_words_that_say_another(reviewer):
+    desk = Desk(reviewer, spoken_case({10: "hr 120", 40: "sbp 80", 70: "rr 30", 100: "gcs_e 1 gcs_v 1 gcs_m 1"}))
+    confirmed = desk.enter(0, replaces=["u2/sbp"], sbp=80)
+    (own,) = (entry["id"] for entry in desk.entries("reading") if entry["source"] == "person")
+    desk.correct("strike", targets=["u1/hr", own, "u4/gcs"])
+    desk.enter(0, replaces=["u3/rr"], rr=13)
+    assert next(change["time"] for change in desk.get("corrections/") if change["seq"] == confirmed) == 40
+
+    def after(*texts):
+        for number, text in enumerate(texts, 1):
+            desk.correct("reword", number=number, text=text)
+        work()
+        vitals = desk.get("timeline/")["vitals"]
+        return {name: [point[1] for point in vitals[name]["points"]] for name in vitals if "_" not in name}
+
+    assert after("the hr 120", "the sbp 80", "the rr 30", "so gcs_e 1 gcs_v 1 gcs_m 1") == {"rr": [13]}
+    reworded = after("hr 90", "sbp 118", "rr 14", "gcs_e 4 gcs_v 5 gcs_m 6")
+    assert reworded == {"hr": [90], "sbp": [118], "rr": [13], "gcs": [15]}
+    desk.correct("strike", targets=["u1/hr"])
+    assert "hr" not in after() and desk.get("corrections/")[-1]["summary"] == "Struck Heart rate 90"
+
+
+def test_confirming_what_was_heard_moves_no_phase(reviewer):
+    desk = Desk(reviewer, spoken_case({10: "hr 120", 20: "primary", 30: "head done", 90: "secondary"}))
+    desk.enter(10, replaces=["u1/hr"], hr=120)
+    desk.correct("mark", 30, item="head", state="done")
+    assert desk.get("timeline/")["phases"] == [["primary", 20], ["secondary", 90]]
+
+
 def test_labels_and_phases_are_corrected(desk):
     desk.correct("relabel", number=2, activities=[{"activity": "CS", "stage": "during"}], intention="DIR")
     desk.correct("boundaries", starts={"arrival": 5, "primary": 12, "departure": 95})
@@ -140,6 +169,7 @@ def test_a_correction_that_is_sent_again_is_made_once(desk):
         (0, {"kind": "boundaries", "starts": {"arrival": 9, "primary": 2}}, "cannot begin before"),
         (0, {"kind": "boundaries", "starts": {"arrival": 900}}, "from 0 to 100 s"),
         (0, {"kind": "strike", "targets": ["u77/hr"]}, "no longer"),
+        (0, {"kind": "enter", "values": [{"kind": "finding", "name": "death"}], "replaces": ["u4/x"]}, "no longer"),
         (0, {"kind": "undo", "seq": 1}, "can be undone"),
         (0, {"kind": "redact", "end": 5}, "redact"),
         (

@@ -15,7 +15,7 @@ from cdss.cases.models import Case, Job, Recording
 from cdss.cases.storage import on_disk
 from cdss.privacy.erasure import expire
 from cdss.privacy.retention import choose, place_hold
-from cdss.protocol.entries import End
+from cdss.protocol.entries import End, Enter
 from cdss.review.media import uploads
 from tests.review.cases import Desk, empty_case, upload, work
 from tests.review.recordings import dark_times, loud_seconds, recording, tone
@@ -159,6 +159,15 @@ def test_a_microphones_samples_are_redacted(reviewer):
     desk.get("waveform/")
     redact(desk, 1, 2)
     assert loud_seconds(samples_of(case)) == [1, 0, 1, 1] and files_of(case) == {}
+
+
+def test_a_detail_that_was_confirmed_later_at_the_bedside_is_redacted_with_its_line(desk):
+    for command in ("first", "second"):
+        (allergy,) = desk.entries("detail")
+        enter(
+            desk.case.pk, command, timezone.now(), Enter(values=[allergy["value"]], replaces=[allergy["id"]]), "Nurse"
+        )
+    assert redact(desk, 8, 10).status_code == 201 and not in_the_database("penicillin")
 
 
 def test_redacted_words_go_from_the_transcript_its_file_and_all_that_quotes_them(desk):

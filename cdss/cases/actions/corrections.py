@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from django.db.models import Max, Q
+from django.db.models import Q
 
 from cdss.cases import jobs
 from cdss.cases.actions.entries import append_once
@@ -13,7 +13,7 @@ from cdss.cases.models import Case, Job, Site, Utterance
 from cdss.cases.reading import clock, fold
 from cdss.cases.signals import redacting
 from cdss.protocol.corrections import Boundaries, Correction, Redact, Relabel, Reword, Undo
-from cdss.protocol.entries import Strike
+from cdss.protocol.entries import targets_of
 from recognition.transcripts import make_utterance
 
 UNDOABLE = ("mark", "enter", "strike", "relabel", "boundaries")
@@ -35,8 +35,8 @@ def correct(case_id: UUID, command_id: str, time: float, correction: Correction,
                 time = _utterance(case, correction.number).end
             case Redact():
                 _redact(case, time, correction.end)
-            case Strike() if not set(correction.targets) <= fold(case).chart.standing.keys():
-                raise ConflictError("the entry is no longer in this case")
+            case _ if targets := targets_of(correction):
+                time = _time_of(case, targets)
             case Undo() if not case.events.filter(seq=correction.seq, afterwards=True, kind__in=UNDOABLE).exists():
                 raise RefusedError("only a correction of a tick, value, label or phase can be undone")
         return append_once(case, command_id, min(time, clock(case)), correction, author, afterwards=True)
@@ -48,6 +48,13 @@ def recognise_again(case_id: UUID) -> None:
         case.text_model = Site.get().text_model
         case.save(update_fields=["text_model"])
         _read_again(case, Q())
+
+
+def _time_of(case: Case, targets: tuple[str, ...]) -> float:
+    standing = fold(case).chart.standing
+    if not set(targets) <= standing.keys():
+        raise ConflictError("the entry is no longer in this case")
+    return max(standing[target].time for target in targets)
 
 
 def _reword(case: Case, correction: Reword) -> Utterance:
@@ -76,9 +83,13 @@ def _redact(case: Case, start: float, end: float) -> None:
 
 
 def _erase_details(case: Case, start: float, end: float) -> None:
-    """A detail that a person confirmed quotes its line, and has the time of that line's end."""
-    last = case.utterances.filter(start__lt=end, end__gt=start).aggregate(end=Max("end", default=end))["end"]
-    entered = list(case.events.filter(kind="enter", time__range=(start, max(end, last))))
+    """A detail that a person confirmed quotes its line, however much later they did so."""
+    lines = dict(case.utterances.filter(start__lt=end, end__gt=start).values_list("number", "end"))
+    last, quoted, entered = max([end, *lines.values()]), {f"u{number}" for number in lines}, []
+    for event in case.events.filter(kind="enter").order_by("seq"):
+        if start <= event.time <= last or any(each.rpartition("/")[0] in quoted for each in event.body["replaces"]):
+            quoted.add(event.command_id)
+            entered.append(event)
     for value in (value for event in entered for value in event.body["values"] if value["kind"] == "detail"):
         value["text"] = ERASED
     case.events.bulk_update(entered, ["body"], batch_size=200)
