@@ -56,7 +56,8 @@ def record_understanding(case: Case, rows: Sequence[Utterance], understandings: 
         for row, body in zip(rows, bodies, strict=True)
         if logged.get(row.pk) != body and not row.erased
     ]
-    append(case, events)
+    if events:
+        append(case, events)
     Utterance.objects.filter(pk__in=[row.pk for row in rows]).update(understood=True)
 
 
