@@ -89,7 +89,8 @@ def moves_on(turn: Turn, mention: Mention, name: Measure) -> bool:
     measured = [past for past in turn.state.readings if past.is_measured and turn.now.within(past.at, 4, 120)]
     latest = {past.reading.name for past in measured if past.at == measured[-1].at} - {"dbp"}
     lead = turn.speech.before(mention.start, STOPS, 6)
-    return latest == {name} and "it" in lead and "fresh" in REPAIRS.within((*lead, turn.speech.word(mention.end)))
+    unnamed = "it" in lead and not NAMES.find(turn.speech.before(mention.start, STOPS))
+    return latest == {name} and unnamed and "fresh" in REPAIRS.within((*lead, turn.speech.word(mention.end)))
 
 
 def odds(chance: float) -> float:

@@ -11,6 +11,7 @@ NOT_NAMES = frozenset(WORDS["not_names"].split())
 NAMING = pattern(WORDS["naming"])
 ASKS_NAME = pattern(WORDS["asks_name"])
 ADULT = 16
+TEAMS_WORDS = frozenset({"you", "your", "our", "ours"})
 PREPARATIONS, SURELY_DONE = frozenset({"roles", "equipment", "weight"}), 0.9
 # A handover has surely begun at this chance. It may run on for so long, and a pause ends it.
 BEGUN, RUNS_ON_S, PAUSE_S = 0.7, 20, 4
@@ -82,9 +83,11 @@ def open_handover(turn: Turn) -> Moment | None:
     """When a handover that is still going on was last surely heard. The model often hears only its opening."""
     if any(past.is_measured and past.reading.origin == "team" and past.reading.sure for past in turn.state.readings):
         return None
-    if turn.cues.handover >= BEGUN:
-        return turn.now
     heard = turn.state.open_handover
-    interrupted = turn.cues.intention == "DIR" or not {"you", "your", "our", "ours"}.isdisjoint(turn.speech.words)
+    # Once the examination is under way, what sounds like a handover is a bystander's story.
+    if turn.cues.handover >= BEGUN and (heard or not turn.state.examined):
+        return turn.now
+    asks = "?" in turn.speech.words and "PR" not in turn.activities
+    interrupted = asks or turn.cues.intention == "DIR" or not TEAMS_WORDS.isdisjoint(turn.speech.words)
     goes_on = heard and turn.now.time - heard.time <= RUNS_ON_S and turn.pause_s < PAUSE_S and not interrupted
     return heard if goes_on else None

@@ -64,6 +64,8 @@ def support_needed(turn: Turn, choice: Choice, signs: set[str], wider: set[str])
     told = tells_patient(turn.speech)
     if wider or (turn.brief and (may_be_read_back(turn, choice) or (turn.cues.intention in ("Q", "DIR") and not told))):
         return FRAMED
+    if turn.cues.intention in ("Q", "DIR") and not (told or choice.mention.named):
+        return IN_PASSING
     # Cylinders, ventilators and sore chests have a pressure too.
     lone = choice.mention.end == choice.mention.start + 1
     if choice.name == "sbp" and lone and choice.value < RANGES["sbp"].usual[0]:
@@ -131,7 +133,4 @@ def lasting_support_needed(turn: Turn, choice: Choice, known: bool, repaired: bo
         return 0.4
     if mention.named:
         return 0.01
-    # Years with no "old" are as often a span of time.
-    if speech.word(mention.end - 1) == "year" and not is_introduced(turn, mention):
-        return ASIDE
     return 0.04 if mention.end == mention.start + 1 and is_introduced(turn, mention) else 0.1

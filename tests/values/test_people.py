@@ -52,6 +52,7 @@ def test_a_handover_runs_on_where_the_model_loses_it():
         [Line("okay, primary survey", intention="DIR")],
         [Line("where does it hurt you", intention="Q")],
         [Line("airway's clear", after_s=8)],
+        [Line("Carla? Carla?", activity="GCS")],
         [Line("and so on")] * 5,
     ],
 )
@@ -67,3 +68,7 @@ def test_a_crews_own_radio_report_adds_only_what_is_new(done, age, expected):
     before = Line("he's 61 years old, pulse 98", "age hr", done=done)
     text = f"this is medic 3, inbound with a {age}-year-old, pulse 98, resps 18"
     assert last_line(before, Line(text, "", activity="SUM", handover=0.9, after_s=200)) == expected
+
+
+def test_a_bystanders_story_in_mid_examination_opens_no_handover():
+    assert last_line(Line("airway's clear", done="airway"), HANDOVER, Line("heart rate 128", "hr")) == "hr=128"

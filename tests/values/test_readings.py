@@ -256,6 +256,7 @@ def test_a_sugar_waits_for_its_number_too():
 
 def test_it_is_the_measure_that_was_last_given():
     assert last_line("heart rate's 150", "bear down", "it's dropped to 86") == "hr=86"
+    assert last_line("pulse 110", "O2 was 92, now it's 95") == "spo2=95"
 
 
 def test_a_name_may_be_cut_from_its_number():
