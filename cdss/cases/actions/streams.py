@@ -60,7 +60,7 @@ def store_chunks(case_id: UUID, stream_id: UUID, first: int, data: bytes) -> int
         begin = max(first, stored)
         chunks = np.frombuffer(data, "<i2").reshape(count, CHUNK_SAMPLES)[begin - first :].copy()
         times = stream.start_s + np.arange(begin, end) / CHUNKS_A_SECOND
-        for paused_from, paused_until in _pauses(case) + case.redacted():
+        for paused_from, paused_until in _pauses(case) + case.redacted() + _next_patient(case):
             chunks[(times >= paused_from) & (times < paused_until)] = 0
         sound.write(stream, begin * CHUNK_SAMPLES, chunks.ravel())
         stream.length_s, stream.fed_at = end / CHUNKS_A_SECOND, timezone.now()
@@ -71,6 +71,15 @@ def store_chunks(case_id: UUID, stream_id: UUID, first: int, data: bytes) -> int
         stream.save(update_fields=["length_s", "fed_at", "audible"])
         jobs.request(case, Job.Kind.LISTEN, stream.pk, Job.Queue.LIVE)
         return end
+
+
+def _next_patient(case: Case) -> list[tuple[float, float]]:
+    """A room's microphone that was offline sends on for a case that has ended, whoever lies in the bay by then."""
+    if not (case.ended and case.bay_id):
+        return []
+    later = Case.objects.filter(bay=case.bay_id, started_at__gt=case.started_at).values_list("started_at", flat=True)
+    end = case.events.filter(kind="end").latest("time", "seq").time
+    return [(max(case.seconds_at(started_at), end), inf) for started_at in later.order_by("started_at")[:1]]
 
 
 def _pauses(case: Case) -> list[tuple[float, float]]:
