@@ -12,6 +12,7 @@ from itertools import accumulate
 from django.db import connection
 
 from cdss.cases.models import Case
+from cdss.privacy import scrubbing
 from cdss.programme.models import Summary, Words
 
 # About seven hours of unbroken speech. PostgreSQL cannot index much more in one row.
@@ -54,4 +55,4 @@ def scrub() -> None:
             cursor.execute("INSERT INTO programme_search (programme_search, rank) VALUES ('merge', %s)", [pages])
             pages = PAGES_A_MERGE if connection.connection.total_changes - before > 1 else 0
             time.sleep(PAUSE_S)
-        cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+    scrubbing.empty_log()

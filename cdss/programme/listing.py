@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from typing_extensions import TypedDict
 
 from cdss.api.paging import paged
+from cdss.cases.models import Recording
 from cdss.programme.filters import summaries_for
 from cdss.programme.search import Excerpt, Search
 from cdss.programme.standing import UNJUDGED, Standing
@@ -28,6 +29,8 @@ class CaseRow(TypedDict):
     id: UUID
     started_at: datetime
     bay: str | None
+    # The name of its first upload.
+    file: str | None
     live: bool
     sample: bool
     silent: bool
@@ -48,10 +51,13 @@ def case_page(request: Request, chosen: dict[str, Any], search: Search | None = 
     rows = summaries_for(request.user, chosen).select_related("case__bay").defer("cells")
     page = paged(request, search.among(rows) if search else rows, ("-started_at", "-id"), lambda row: row).data
     excerpts = search.excerpts(page["results"]) if search else {}
-    return {**page, "results": [_row(summary, excerpts.get(summary.case_id)) for summary in page["results"]]}
+    uploads = Recording.objects.filter(case__summary__in=page["results"]).exclude(kind=Recording.Kind.STREAM)
+    files = dict(uploads.order_by("-created_at").values_list("case", "name"))
+    results = [_row(each, files.get(each.case_id), excerpts.get(each.case_id)) for each in page["results"]]
+    return {**page, "results": results}
 
 
-def _row(summary: Any, excerpt: Excerpt | None) -> CaseRow:
+def _row(summary: Any, file: str | None, excerpt: Excerpt | None) -> CaseRow:
     case = summary.case
     findings: Findings = {
         "items_done": summary.items_done,
@@ -62,6 +68,7 @@ def _row(summary: Any, excerpt: Excerpt | None) -> CaseRow:
         "id": case.pk,
         "started_at": case.started_at,
         "bay": case.bay.name if case.bay else None,
+        "file": file,
         "live": case.live,
         "sample": case.sample,
         "silent": case.silent,

@@ -1,6 +1,7 @@
 """The alerts that the team saw and those that the corrected case raises, as one list with their verdicts."""
 
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from uuid import UUID
@@ -79,12 +80,16 @@ def uncorrected(corrected: Fold) -> Fold:
 def cause_of(alert: Alert, chart: Chart) -> str:
     """What had and had not been heard when it came up."""
     first = [(trigger, span) for trigger, span in alert.parts if span.start == alert.start]
-    evidence = (noted for _, span in first for noted in span.evidence if noted.time <= alert.start)
-    latest = {getattr(noted.fact, "name", noted.id): describe(noted.fact, chart.protocol) for noted in evidence}
+    evidence = [noted for _, span in first for noted in span.evidence]
+    by_name = defaultdict(list)
+    # An order that was repeated is known by its latest words, which may come after the alert.
+    for noted in [noted for noted in evidence if noted.time <= alert.start] or evidence[:1]:
+        by_name[getattr(noted.fact, "name", noted.id)].append(describe(noted.fact, chart.protocol))
+    ends = (words for told in by_name.values() for words in (told[0], told[-1]) if words)
     conditions = (each for trigger, _ in first for each in trigger.when if isinstance(each, Open))
     codes = dict.fromkeys(code for each in conditions for code in chart.protocol.items_named_by(each))
     missing = [chart.protocol.items[code].label for code in codes if chart.items[code].settled_at > alert.start]
-    said, awaited = ", ".join(dict.fromkeys(filter(None, latest.values()))), ", ".join(missing) or alert.rule.awaits
+    said, awaited = ", ".join(dict.fromkeys(ends)), ", ".join(missing) or alert.rule.awaits
     return " ".join(f"{part}." for part in (said, awaited and f"Not heard: {awaited}") if part)
 
 

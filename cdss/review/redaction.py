@@ -9,9 +9,8 @@ from cdss.cases import sound
 from cdss.cases.actions.corrections import correct
 from cdss.cases.actions.erasure import ERASED
 from cdss.cases.actions.log import locked
-from cdss.cases.errors import ConflictError
 from cdss.cases.models import Case, Recording
-from cdss.privacy.retention import is_held
+from cdss.privacy.retention import refuse_if_held
 from cdss.protocol.corrections import Redact
 from cdss.review.media.waveform import forget_levels
 from cdss.review.signals import review_changed
@@ -20,8 +19,7 @@ from cdss.review.tasks import prepare_upload
 
 def redact(case_id: UUID, command_id: str, start: float, end: float, author: str) -> int:
     with locked(case_id) as case:
-        if is_held(case):
-            raise ConflictError("the case is under a legal hold, so nothing of it may be erased")
+        refuse_if_held(case)
         return correct(case_id, command_id, start, Redact(end=end), author)
 
 

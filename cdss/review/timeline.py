@@ -1,12 +1,11 @@
 """A whole case for one page to draw: corrected, or as the team saw it."""
 
-from math import inf
 from typing import Any
 
 from typing_extensions import TypedDict
 
 from cdss.cases.models import Case
-from cdss.cases.reading import fold
+from cdss.cases.reading import clock, fold
 from cdss.protocol.chart import Chart
 from cdss.protocol.entries import Silence
 from cdss.protocol.events import Heard, Source
@@ -86,7 +85,7 @@ def timeline_of(case: Case, as_seen: bool) -> Timeline:
     original = uncorrected(corrected)
     chart = (original if as_seen else corrected).chart
     judged = [entry for entry in judged_alerts(case, corrected, original) if entry.seen or not as_seen]
-    signs = panels.vitals(chart)
+    signs, end = panels.vitals(chart), clock(case, corrected)
     return {
         "seq": corrected.seq,
         "as_seen": as_seen,
@@ -101,7 +100,7 @@ def timeline_of(case: Case, as_seen: bool) -> Timeline:
             for name in VITAL_SIGNS
             if (readings := chart.vitals.readings[name])
         },
-        "alerts": [alert_view(entry, (original if entry.seen else corrected).chart) for entry in judged],
+        "alerts": [alert_view(entry, (original if entry.seen else corrected).chart, end) for entry in judged],
         "groups": [
             {"title": group.title, "required": group.required, "items": [(i.code, i.label) for i in group.items]}
             for group in chart.protocol.groups
@@ -111,7 +110,7 @@ def timeline_of(case: Case, as_seen: bool) -> Timeline:
     }
 
 
-def alert_view(judged: Judged, chart: Chart) -> ReviewedAlert:
+def alert_view(judged: Judged, chart: Chart, end: float) -> ReviewedAlert:
     alert, verdict = judged.alert, judged.verdict
     taps = (tap.time for tap in chart.record.of(Silence) if tap.fact.rule == alert.rule.code)
     return {
@@ -119,7 +118,7 @@ def alert_view(judged: Judged, chart: Chart) -> ReviewedAlert:
         "title": alert.rule.title,
         "severity": alert.rule.severity,
         "start": alert.start,
-        "end": None if alert.end == inf else alert.end,
+        "end": None if alert.end > end else alert.end,
         "summary": cause_of(alert, chart),
         "dismissed_at": next((time for time in taps if alert.start <= time <= alert.end), None),
         "seen": judged.seen,

@@ -11,7 +11,7 @@ from benchmarks.programme.site import add_speech
 from cdss.accounts.models import Bay
 from cdss.accounts.roles import Ability
 from cdss.cases.actions.log import locked
-from cdss.cases.models import Job
+from cdss.cases.models import Job, Recording
 from cdss.cases.signals import erasing
 from cdss.programme.models import Summary
 from cdss.programme.search import Search
@@ -167,6 +167,14 @@ def test_search_follows_corrections_and_nothing_erased_stays_in_the_index(review
     run_chores(("summarise", "scrub_index"))
     assert not index_holds(b"zzyzxov") and not index_holds(b"qqwrtyski")
     assert ids(search(reviewer, "apixaban")) == [str(kept.pk)]
+
+
+def test_uploads_of_one_minute_are_told_apart_by_their_names(reviewer):
+    case = stored()
+    for kind, name in (("stream", "Tablet"), ("media", "<b>.mp3"), ("media", "later.mp3")):
+        Recording.objects.create(case=case, kind=kind, name=name)
+    assert [row["file"] for row in reviewer.get("/api/v1/cases/").json()["results"]] == ["<b>.mp3"]
+    assert "&lt;b&gt;.mp3" in reviewer.get("/cases/").text
 
 
 def test_the_figures_of_half_a_case_are_never_shown_as_the_whole(reviewer):

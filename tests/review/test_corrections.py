@@ -185,6 +185,13 @@ def test_a_correction_that_makes_no_sense_is_refused_with_its_cause(desk, time, 
     assert desk.state == "unreviewed"
 
 
+def test_a_new_tick_or_value_with_no_time_is_not_put_at_second_zero(desk):
+    rate = {"kind": "enter", "values": [{"kind": "reading", "name": "hr", "value": 102}]}
+    for correction in (rate, {"kind": "mark", "item": "legs", "state": "done"}):
+        assert "needs its time" in desk.send("post", "corrections/", {"correction": correction}).json()["detail"]
+    assert desk.ask("post", "corrections/", {"correction": rate | {"replaces": ["u4/hr"]}})
+
+
 def test_the_checklist_stands_as_it_did_at_any_moment(desk):
     states = lambda item, **query: [  # noqa: E731
         desk.get("checklist/", at=at, **query)["items"][item]["state"] for at in (15, 45, 55)

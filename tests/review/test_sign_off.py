@@ -3,6 +3,7 @@
 import pytest
 
 from cdss.accounts.roles import Role
+from cdss.privacy.retention import place_hold
 from cdss.review.signals import review_changed
 from tests.people import client_as
 from tests.review.cases import Desk, Phrases, empty_case, spoken_case, work
@@ -120,8 +121,11 @@ def test_a_follow_up_has_an_owner_and_says_who_closed_it(desk, reviewer):
     assert told.count(desk.case.pk) == 4 and review_changed.disconnect(listener)
 
 
-def test_a_new_tick_or_value_with_no_time_is_not_put_at_second_zero(desk):
-    rate = {"kind": "enter", "values": [{"kind": "reading", "name": "hr", "value": 102}]}
-    for correction in (rate, {"kind": "mark", "item": "legs", "state": "done"}):
-        assert "needs its time" in desk.send("post", "corrections/", {"correction": correction}).json()["detail"]
-    assert desk.ask("post", "corrections/", {"correction": rate | {"replaces": ["u4/hr"]}})
+def test_a_legal_hold_keeps_comments_and_follow_ups(desk):
+    comment, action = {"time": 9, "text": "Late"}, {"text": "Ask why", "owner": "Sam"}
+    comment_path = f"comments/{desk.ask('post', 'comments/', comment)['id']}/"
+    action_path = f"follow-ups/{desk.ask('post', 'follow-ups/', action)['id']}/"
+    place_hold(desk.case.pk, "Inquest", "Pat")
+    refused = [("put", comment_path, comment), ("delete", comment_path), ("delete", action_path)]
+    assert [desk.send(*request).status_code for request in refused] == [409] * 3
+    assert desk.ask("put", action_path, action | {"done": True})["done_at"]

@@ -14,6 +14,7 @@ from cdss.api.shapes import gives, parsed, takes
 from cdss.cases.access import case_or_404
 from cdss.cases.errors import RefusedError
 from cdss.cases.models import Case
+from cdss.privacy.retention import refuse_if_held
 from cdss.protocol.facts import Frozen
 from cdss.review.api.requests import Text, Time, author_of
 from cdss.review.models import Comment
@@ -85,6 +86,7 @@ def _within(case: Case, request: Request) -> NewComment:
 
 
 def _own(case: Case, comment_id: UUID, request: Request) -> Comment:
+    refuse_if_held(case)
     comment = case.comments.get(pk=comment_id)
     if comment.user_id != request.user.pk:
         raise PermissionDenied("Only who wrote a comment may change it.")

@@ -15,6 +15,7 @@ from cdss.accounts.roles import Ability
 from cdss.api.shapes import parsed, takes
 from cdss.cases.access import case_or_404
 from cdss.cases.errors import RefusedError
+from cdss.privacy.retention import refuse_if_held
 from cdss.protocol.facts import Frozen
 from cdss.review.api.requests import Text, author_of
 from cdss.review.models import FollowUp
@@ -66,6 +67,7 @@ class OneFollowUp(APIView):
     def delete(self, request: Request, case_id: UUID, follow_up_id: UUID) -> Response:
         """Deletes an action."""
         with working_on(case_or_404(request.user, case_id).pk) as case:
+            refuse_if_held(case)
             case.follow_ups.get(pk=follow_up_id).delete()
         return Response(status=204)
 

@@ -45,7 +45,7 @@ export function LineDialog({ line }: { line: Line }) {
           <Choose
             label={slot ? `Activity ${slot + 1}` : "Activity"}
             name={`activity${slot}`}
-            of={slot ? { "": "", ...activities } : activities}
+            of={slot ? { "": "No other", ...activities } : activities}
             chosen={activity}
           />
           <Choose label={slot ? `Stage ${slot + 1}` : "Stage"} name={`stage${slot}`} of={STAGES} chosen={stage} />
@@ -55,7 +55,7 @@ export function LineDialog({ line }: { line: Line }) {
         <Choose
           label="This line shows an item done"
           name="item"
-          of={{ "": "", ...Object.fromEntries(groups.flatMap(({ items }) => items)) }}
+          of={{ "": "No change", ...Object.fromEntries(groups.flatMap(({ items }) => items)) }}
         />
         <Choose label="Intention" name="intention" of={INTENTIONS} chosen={intention} />
       </div>

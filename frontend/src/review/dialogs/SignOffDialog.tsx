@@ -2,7 +2,7 @@ import { plural } from "../../words";
 import { change } from "../actions";
 import { api } from "../api";
 import { standing, timeline } from "../store";
-import { doubts, uncharted, unjudged } from "../worklist";
+import { doubts, omissions, uncharted, unjudged } from "../worklist";
 import { Dialog, type Fields } from "./Dialog";
 
 export function SignOffDialog() {
@@ -11,6 +11,7 @@ export function SignOffDialog() {
     unjudged.value.length && `${plural(unjudged.value.length, "alert")} with no verdict`,
     doubts.value.length && `${plural(doubts.value.length, "doubt")}, which will not count`,
     uncharted.value.length && `${uncharted.value.length} of the drugs and procedures, which stay out of the chart`,
+    omissions.value.length && `${plural(omissions.value.length, "item")} not ticked, listed as omitted in the report`,
   ].filter(Boolean);
   const save = (fields: Fields) =>
     change(() => api("sign-off/", "PUT", { seq: timeline.value.seq, summary: fields.summary }), "Signed off");
