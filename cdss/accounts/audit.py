@@ -1,5 +1,6 @@
 """Writes the audit trail. It says who did what to which case, and never what the case holds."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 from uuid import UUID
@@ -32,17 +33,17 @@ def record(
     key = f"audit:{hash((access.user_id, access.address, action, what, case_id))}"
     if once and key in cache:
         return
-    AuditEntry.objects.create(
-        actor=access.name or "Unknown",
-        actor_id=access.user_id,
-        role=access.role or "",
-        address=access.address,
-        action=action,
-        what=what,
-        case_id=case_id,
-    )
+    record_each(access, action, what, [case_id])
     if once:
         cache.set(key, True, REPEAT_AFTER_S)
+
+
+def record_each(access: Access, action: Action, what: str, case_ids: Iterable[UUID | None]) -> None:
+    """One act that concerns many cases, in one query."""
+    who = {"actor": access.name or "Unknown", "actor_id": access.user_id, "role": access.role or ""}
+    AuditEntry.objects.bulk_create(
+        AuditEntry(**who, address=access.address, action=action, what=what, case_id=each) for each in case_ids
+    )
 
 
 def concerns(request: Any, case_id: UUID) -> None:
