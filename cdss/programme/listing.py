@@ -7,6 +7,7 @@ from uuid import UUID
 from rest_framework.request import Request
 from typing_extensions import TypedDict
 
+from cdss.accounts import audit
 from cdss.api.paging import paged
 from cdss.cases.models import Recording
 from cdss.programme.filters import summaries_for
@@ -51,6 +52,7 @@ def case_page(request: Request, chosen: dict[str, Any], search: Search | None = 
     rows = summaries_for(request.user, chosen).select_related("case__bay").defer("cells")
     page = paged(request, search.among(rows) if search else rows, ("-started_at", "-id"), lambda row: row).data
     excerpts = search.excerpts(page["results"]) if search else {}
+    audit.record_each(audit.actor_of(request), audit.Action.VIEW, "Found the case's words in a search", excerpts)
     uploads = Recording.objects.filter(case__summary__in=page["results"]).exclude(kind=Recording.Kind.STREAM)
     files = dict(uploads.order_by("-created_at").values_list("case", "name"))
     results = [_row(each, files.get(each.case_id), excerpts.get(each.case_id)) for each in page["results"]]

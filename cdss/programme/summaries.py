@@ -50,7 +50,7 @@ def just_finished() -> QuerySet[Job]:
     """Those behind whose case has come to rest, the latest first."""
     recognising = Job.objects.filter(queue__in=Job.RECOGNITION, due_at__isnull=False).values("case")
     resting = behind().filter(error="").exclude(case__summary__by_log=Standing.RUNNING).exclude(case__in=recognising)
-    return resting.order_by("-case__started_at")
+    return resting.order_by("-due_at")
 
 
 def catch_up(waiting: QuerySet[Job]) -> None:

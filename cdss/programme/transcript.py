@@ -59,7 +59,9 @@ class _Labels:
             for tick in history.ticks:
                 self._done[self._number_of(tick)][code] = None
         for noted in self._stated():
-            self._values[self._number_of(noted)]["{name}={value}".format(**value_of(noted.fact))] = None
+            # A typed drug's name may hold the column's separator.
+            pair = "{name}={value}".format(**value_of(noted.fact)).replace(";", ",")
+            self._values[self._number_of(noted)][pair] = None
         self._phase_starts = [(self._start_of(change), phase) for phase, change in digest.phases.items()]
 
     def row(self, heard: Heard) -> list[object]:

@@ -12,7 +12,7 @@ from cdss.programme.sheets import as_csv
 from cdss.programme.transcript import labelled_transcript
 from cdss.protocol.corrections import Boundaries, Redact, Relabel, Reword
 from cdss.protocol.entries import Enter, Mark, Strike
-from cdss.protocol.facts import Activity, Reading
+from cdss.protocol.facts import Activity, Medication, Reading
 from cdss.review.state import sign_off
 from recognition.training.labelled import read_labelled
 from tests.logs import CORPUS, Log
@@ -116,6 +116,13 @@ def test_the_labelled_transcript_holds_the_corrected_case(db, tmp_path):
     assert (rows[80].done, rows[239].done, rows[130].statements) == ([], ["head", "ears"], [("drug", "fentanyl:50mcg")])
     # No words show what a monitor sent, or a tick made in a long silence.
     assert not {"spo2", "back"} & {item for row in rows.values() for item in row.done}
+
+
+def test_a_typed_drugs_name_adds_no_label(db, tmp_path):
+    case = saying("It is in")
+    correct(case, 10, Enter(values=[Medication(name="x;hr=5;y")]))
+    (row,) = read_back(case, tmp_path)
+    assert (row.numbers, row.statements) == ([], [("drug", "x,hr=5,y")])
 
 
 def test_a_case_with_no_words_has_no_transcript(reviewer):

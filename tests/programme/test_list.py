@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from benchmarks.programme.site import add_speech
-from cdss.accounts.models import Bay
+from cdss.accounts.models import AuditEntry, Bay
 from cdss.accounts.roles import Ability
 from cdss.cases.actions.log import locked
 from cdss.cases.models import Job, Recording
@@ -167,6 +167,15 @@ def test_search_follows_corrections_and_nothing_erased_stays_in_the_index(review
     run_chores(("summarise", "scrub_index"))
     assert not index_holds(b"zzyzxov") and not index_holds(b"qqwrtyski")
     assert ids(search(reviewer, "apixaban")) == [str(kept.pk)]
+
+
+def test_a_search_is_in_the_audit_trail_of_each_case_whose_words_it_shows(reviewer):
+    found, _ = saying("He takes warfarin"), saying("No medicines")
+    run_chores()
+    search(reviewer, "warfarin")
+    reviewer.post("/cases/", {"words": "warfarin"})
+    seen = AuditEntry.objects.exclude(case_id=None).values_list("case_id", "action")
+    assert list(seen) == [(found.pk, "view")] * 2 and not AuditEntry.objects.filter(actor_id=None, case_id=found.pk)
 
 
 def test_uploads_of_one_minute_are_told_apart_by_their_names(reviewer):
