@@ -39,7 +39,7 @@ VARIANTS: dict[str, dict[str, dict[str, Any]]] = {
     "intention": {"text and sound": {}, "sound": {"text": "none"}, "text": NO_SOUND},
     "default": {"text": {}, "text and sound": {"audio": "conformer"}},
 }
-SHARED = {"runs_per_step": 2, "perturbation": 0}
+SHARED: dict[str, Any] = {"runs_per_step": 2, "perturbation": 0}
 
 
 @click.command(context_settings={"show_default": True})
