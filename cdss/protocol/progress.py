@@ -25,6 +25,10 @@ class Progress:
     def __init__(self, record: Record, protocol: Protocol) -> None:
         self._record, self._protocol = record, protocol
         self._outlooks = list(self._recognised())
+        # What the time left rests on after each outlook. A departure that a person overrides says nothing of it.
+        self._timings: list[Noted[Outlook] | None] = [None]
+        for noted in self._outlooks:
+            self._timings.append(self._timings[-1] if noted.fact.phase == "departure" else noted)
         if boundaries := record.boundaries:
             self.changes = list(_reviewed(boundaries))
         else:
@@ -74,7 +78,7 @@ class Progress:
             return {"time": time, "phase": phase, "completeness": 1.0, "remaining_s": 0.0}
         arrived = self._arrivals[changed]
         arrival = time if arrived is None else min(arrived, time)
-        latest = self._outlooks[outlooks_known - 1] if outlooks_known else None
+        latest = self._timings[outlooks_known]
         passed = time - max(latest.time if latest else arrival, arrival)
         remaining = _run_down(latest.fact.remaining_s if latest else self._protocol.typical_duration_s, passed)
         completeness = round((time - arrival) / (time - arrival + remaining), 3) if time > arrival else 0.0
@@ -90,14 +94,13 @@ class Progress:
         return view
 
     def _recognised(self) -> Iterator[Noted[Outlook]]:
+        """Speech or the watcher leads. The other must catch up first, so no change of leader takes a phase back."""
         watched = [Noted(f"{event.id}/phase", event.time, body.outlook, event) for event, body in self._record.watched]
-        seen_at, seen = -inf, 0
+        watcher_leads, seen_at, phase = False, -inf, 0
         for noted in sorted([*self._heard(), *watched], key=TIME):
-            if isinstance(noted.event.body, Watched):
-                seen_at, seen = noted.time, PHASES.index(noted.fact.phase)
-                yield noted
-            # Losing the camera takes back no phase that it saw.
-            elif noted.time > seen_at + WATCHED_FOR_S and PHASES.index(noted.fact.phase) >= seen:
+            is_seen, claimed = isinstance(noted.event.body, Watched), PHASES.index(noted.fact.phase)
+            if is_seen == watcher_leads or (claimed >= phase and (is_seen or noted.time > seen_at + WATCHED_FOR_S)):
+                watcher_leads, seen_at, phase = is_seen, noted.time if is_seen else seen_at, claimed
                 yield noted
 
     def _heard(self) -> Iterator[Noted[Outlook]]:

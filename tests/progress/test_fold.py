@@ -46,6 +46,20 @@ def test_speech_leads_again_when_the_camera_is_lost_but_undoes_nothing():
     assert phases(log, 13, 41, 61) == ["secondary", "secondary", "post_secondary"]
 
 
+def test_a_camera_that_comes_on_in_mid_case_takes_back_no_phase_and_restarts_no_timer():
+    log = Log().hear(10, phase="primary")
+    watched(watched(log, 200, "pre_arrival"), 205, "arrival").hear(208, phase="secondary")
+    watched(watched(log, 220, "post_secondary"), 240, "secondary")
+    assert phases(log, 201, 209, 221, 241) == ["primary", "secondary", "post_secondary", "secondary"]
+    assert (log.chart.progress.arrival, log.fired("vitals_missing")) == (9, [310])
+
+
+def test_a_tap_that_overrides_a_departure_brings_back_the_time_left():
+    log = Log().hear(10, phase="secondary").tap(100, Watched(outlook=Outlook(phase="departure", remaining_s=0)))
+    shown = log.tap(105, SetPhase(phase="secondary")).chart.progress.at(110)
+    assert shown == Log().hear(10, phase="secondary").chart.progress.at(110)
+
+
 def test_the_range_runs_down_in_silence_and_always_holds_the_estimate():
     shown = [each for each in watched(Log(), 10, "primary").result()["progress"] if each["time"] >= 10]
     assert all(each["range_s"][0] <= each["remaining_s"] <= each["range_s"][1] for each in shown)
