@@ -35,13 +35,24 @@ def find_examples(folders: Sequence[Path], recogniser: Recogniser | None) -> lis
             raise UnreadableFileError(f"{labels} has no recording beside it, such as {labels.stem}.mp4")
         recording = next(filter(has_picture, found), found[0])
         try:
-            Video(recording).length_s() if has_picture(recording) else Sound(recording)
+            _check(recording)
         except UnreadableFileError as error:
             raise UnreadableFileError(f"{recording}: {error}") from error
         columns, phases = read_boundaries(labels)
         said = [row.utterance for row in read_named(labels)] if "text" in columns else None
         examples.append(Example(labels.stem, phases, partial(_moments, recording, said, recogniser)))
     return examples
+
+
+def _check(recording: Path) -> None:
+    """The end of a video that is cut short would be learnt as the patient's departure."""
+    if not has_picture(recording):
+        Sound(recording)
+        return
+    video = Video(recording)
+    video.length_s()
+    if video.cut_short:
+        raise UnreadableFileError(video.cut_short)
 
 
 def read_boundaries(path: Path) -> tuple[list[str], list[tuple[float, str]]]:

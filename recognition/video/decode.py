@@ -44,8 +44,7 @@ class Video:
     def length_s(self) -> float:
         """By its packets, with nothing decoded. Afterwards `cut_short` says whether some of it was missing."""
         with open_picture(self._source) as (container, track):
-            for _ in self._timed_packets(container, track):
-                pass
+            frames = sum(1 for _ in self._timed_packets(container, track))
             # Another track may outlast the picture.
             is_alone = not container.streams.audio
             if lacks_bytes(self._source) or (
@@ -54,6 +53,9 @@ class Video:
                 self.cut_short = f"the file is cut short: its picture breaks off after {self._reached_s:.1f} s"
         if not self._reached_s:
             raise UnreadableFileError("the picture is empty, or too damaged to read")
+        # Some formats of photograph are a video's container with one frame in it.
+        if frames == 1 and is_alone and not self.cut_short:
+            raise UnreadableFileError("the file is a single picture, not a recording")
         return self._reached_s
 
     def frames(self) -> Iterator[av.VideoFrame]:

@@ -31,10 +31,15 @@ def picture_of(frame: av.VideoFrame) -> Picture:
     """Grey of more than eight bits is depth."""
     if frame.format.name.startswith("gray") and frame.format.components[0].bits > 8:
         # Averaging would blend the holes, which have no depth, into what lies beside them.
-        depth = frame.reformat(WIDTH, HEIGHT, "gray16le", interpolation="POINT", threads=1).to_ndarray()
-        return Picture(_coloured(depth.astype(np.float32)), True)
-    colour = frame.reformat(WIDTH, HEIGHT, "rgb24", interpolation="AREA", threads=1).to_ndarray()
-    return Picture(colour.astype(np.uint8), False)
+        return Picture(_coloured(_upright(frame, "gray16le", "POINT").astype(np.float32)), True)
+    return Picture(_upright(frame, "rgb24", "AREA").astype(np.uint8, order="C"), False)
+
+
+def _upright(frame: av.VideoFrame, layout: str, interpolation: str) -> NDArray[np.generic]:
+    """A phone stores its picture as the sensor lay, with a note of how to turn it."""
+    turns = round(frame.rotation / 90)
+    width, height = (HEIGHT, WIDTH) if turns % 2 else (WIDTH, HEIGHT)
+    return np.rot90(frame.reformat(width, height, layout, interpolation=interpolation, threads=1).to_ndarray(), turns)
 
 
 def _coloured(depth: NDArray[np.float32]) -> NDArray[np.uint8]:

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recognition.errors import UnreadableFileError
+from recognition.progress.examples import find_examples
 from recognition.video.decode import Video, has_picture
 from recognition.video.jpeg import read_jpeg
 from recognition.video.pictures import picture_of
@@ -76,6 +77,34 @@ def test_photographs_playlists_and_noise_are_not_video(tmp_path):
     for name, content in {"a.jpg": jpeg("primary"), "a.m3u8": playlist, "a.mp4": b"noise" * 999, "b.mp4": b""}.items():
         (tmp_path / name).write_bytes(content)
         assert not has_picture(tmp_path / name), name
+
+
+@pytest.mark.parametrize("degrees", [-90, 90, 180])
+def test_a_phone_that_was_turned_gives_an_upright_picture(tmp_path, degrees):
+    upright = np.zeros((48, 64, 3), np.uint8)
+    upright[:24, :32] = 200
+    stored = av.VideoFrame.from_ndarray(np.rot90(upright, -degrees // 90).copy(), "rgb24")
+    with av.open(path := tmp_path / "a.mp4", "w") as file:
+        track = file.add_stream("libx264", 1)
+        track.width, track.height = stored.width, stored.height
+        track.set_display_rotation(degrees)
+        file.mux([*track.encode(stored), *track.encode()])
+    [picture] = Video(path).pictures()
+    assert picture.pixels.shape == (128, 160, 3)
+    assert picture.pixels[:60, :75].min() > 150
+
+
+def test_one_picture_in_a_videos_container_is_no_recording(tmp_path):
+    with pytest.raises(UnreadableFileError, match="single picture"):
+        ramp(tmp_path / "a.mp4", rate=1, seconds=1).length_s()
+
+
+def test_training_refuses_a_video_that_is_cut_short(tmp_path):
+    ramp(path := tmp_path / "a.mkv", g=25)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 2 // 3])
+    (tmp_path / "a.csv").write_text("start,phase\n0,primary\n9,departure\n")
+    with pytest.raises(UnreadableFileError, match=r"a\.mkv: the file is cut short"):
+        find_examples([tmp_path], None)
 
 
 def test_depth_keeps_differences_that_eight_bits_would_lose():
