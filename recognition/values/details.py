@@ -35,7 +35,7 @@ def is_stated(turn: Turn, start: int, end: int) -> bool:
         return False
     lead = turn.speech.before(start, reach=5)
     someone_else = PEOPLE.within(lead) and not {"says", "said", "per"} & set(lead)
-    framed = frames(turn.speech, start, end) - {"past", "crew"} or {"any", "chance", "about"} & set(lead)
+    framed = frames(turn.speech, start, end) - {"past", "crew", "disbelief"} or {"any", "chance", "about"} & set(lead)
     return not (framed or someone_else or is_negated(turn.speech, start))
 
 

@@ -58,7 +58,7 @@ def own_subject(speech: Speech, start: int) -> int | None:
 
 def wider_frames(speech: Speech, start: int) -> set[str]:
     """Frames that an earlier clause of the sentence opened, and that may still hold."""
-    found = LEADS.within(speech.before(start, STOPS | {"now", "but"}, 24)) - {"none"}
+    found = LEADS.within(speech.before(start, STOPS | {"now", "but"}, 24)) - {"none", "dated"}
     return found if own_subject(speech, start) is None else found & {"crew", "other"}
 
 

@@ -7,7 +7,7 @@ from recognition.values.measures import KILOGRAMS, YEARS, canonical, plausible
 from recognition.values.speech import Speech
 
 HEDGES = frozenset({"about", "like", "maybe", "around", "roughly", "it", "looks", "is", ","})
-SPAN_BEFORE = frozenset({"for", "in", "last", "since"})
+SPAN_BEFORE = frozenset({"for", "in", "last", "past", "since", "good"})
 SPAN_AFTER = frozenset({"of", "on", "in", "with", "ago", "pregnant", "now"})
 NOT_A_BODY = frozenset({"of", "heavier", "lighter", "overweight", "weight", "dog", "box", "bag"})
 

@@ -74,6 +74,7 @@ class ReaderState:
     # When somebody last asked for a usual, a past or a hoped-for figure.
     asked_aside: Moment | None = None
     asked_of_another: Moment | None = None
+    told_of_another: Moment | None = None
     # Words that may be the patient's name, and whether the last utterance asked for it.
     names: tuple[str, ...] = ()
     asked_name: bool = False

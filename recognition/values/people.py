@@ -2,15 +2,18 @@
 
 from recognition.values.labels import NAMES
 from recognition.values.memory import Moment, Turn, bounded
-from recognition.values.speech import STOPS, Speech
+from recognition.values.speech import MARKS, STOPS, Speech
 from recognition.values.vocabulary import Phrases, load, pattern
 
 WORDS = load("people")
-OTHERS, OURS, OWNED, RADIO = (Phrases[str]({name: WORDS[name]}) for name in ("others", "ours", "owned", "radio"))
+OTHERS, RELATIVES, OURS, OWNED, RADIO = (
+    Phrases[str]({name: WORDS[name]}) for name in ("others", "relatives", "ours", "owned", "radio")
+)
 NOT_NAMES = frozenset(WORDS["not_names"].split())
 NAMING = pattern(WORDS["naming"])
 ASKS_NAME = pattern(WORDS["asks_name"])
 ADULT = 16
+PRONOUNS = frozenset({"he", "she", "his", "her"})
 TEAMS_WORDS = frozenset({"you", "your", "our", "ours"})
 PREPARATIONS, SURELY_DONE = frozenset({"roles", "equipment", "weight"}), 0.9
 # A handover has surely begun at this chance. It may run on for so long, and a pause ends it.
@@ -23,8 +26,21 @@ def is_of_another(turn: Turn, at: int) -> bool:
     others = [span.end for span in OTHERS.find(lead)] + owners(turn, lead)
     if others:
         return max(others) > max((span.end for span in OURS.find(lead)), default=0)
-    asked = turn.state.asked_of_another
-    return bool(asked and turn.now.within(asked, 1, 15)) and not OURS.find(lead)
+    asked, told = turn.state.asked_of_another, turn.state.told_of_another
+    goes_on = told and turn.now.within(told, 1, 15) and turn.pause_s < PAUSE_S and not PRONOUNS.isdisjoint(lead)
+    return bool(goes_on or (asked and turn.now.within(asked, 1, 15))) and not OURS.find(lead)
+
+
+def told_of_another(turn: Turn) -> Moment | None:
+    """The utterance's last figure was somebody else's, so a "her" in the next may be theirs too."""
+    words, last = turn.speech.words, max(turn.speech.numbers, default=0)
+    is_theirs = OTHERS.find(words[:last]) and OWNED.find(words[:last]) and is_of_another(turn, last)
+    return turn.now if is_theirs and not OURS.find(words[last:]) else None
+
+
+def is_of_relative(speech: Speech, at: int) -> bool:
+    """ "Her brother is nine and weighs thirty kilos". "My son" may well be the patient."""
+    return bool(RELATIVES.find(speech.before(at, MARKS)))
 
 
 def owners(turn: Turn, words: tuple[str, ...]) -> list[int]:

@@ -32,6 +32,7 @@ def read(
         handover=cues.handover,
         open_handover=people.open_handover(turn),
         asked_of_another=people.asked_of_another(turn),
+        told_of_another=people.told_of_another(turn),
         names=people.patient_names(turn),
         examined=people.is_examined(turn),
         asked_name=people.asks_name(turn.speech),

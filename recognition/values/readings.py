@@ -23,7 +23,8 @@ from recognition.values.injury_time import minutes_since_injury
 from recognition.values.labels import NAMES, Mention, Names
 from recognition.values.memory import PastReading, ReaderState, Turn, bounded
 from recognition.values.mentions import find_mentions
-from recognition.values.repeats import corrected, retracted
+from recognition.values.repeats import corrected
+from recognition.values.retractions import retracted
 from recognition.values.speech import STOPS
 from recognition.values.topics import open_topics, still_open
 from recognition.values.trust import judged
@@ -35,7 +36,7 @@ def read_readings(turn: Turn) -> tuple[ReaderState, list[Reading], list[Withdraw
     choices = choose(turn, mentions, open_topics(turn, names, mentions[0].start)) if mentions else []
     readings: list[Reading] = []
     unclear = list(turn.state.unclear)
-    withdrawals = retracted(turn) if "retraction" in signs and not mentions else []
+    withdrawals = [] if mentions else retracted(turn)
     for choice in sorted(choices, key=lambda choice: choice.mention.start):
         if is_heard_again(turn, choice):
             readings.append(Reading(name=choice.name, value=choice.value))
@@ -83,7 +84,7 @@ def is_stated(turn: Turn, mention: Mention) -> bool:
     found = frames(speech, mention.start, mention.end) - {"crew", "over"} - excused_frames(turn, mention)
     # Where nothing marks the end of a clause, the model knows better how far an "if" or a "should" reaches.
     if max(map(turn.chance, mention.values)) > 0.7 and is_clear_of_leads(speech, mention.start):
-        found -= {"wish", "condition", "past"} - TAILS.within(speech.after(mention.end, reach=5))
+        found -= {"wish", "condition", "past", "disbelief"} - TAILS.within(speech.after(mention.end, reach=5))
     if found != {"question"}:
         return not found
     # People guess a weight as a question, and a recogniser hears one in a rising voice.

@@ -5,6 +5,7 @@ from recognition.values.drug_talk import MARKERS, ORDINALS, Remark, chance_given
 from recognition.values.formulary import PRODUCTS
 from recognition.values.framing import REPAIRS, asks, is_negated
 from recognition.values.memory import PastMedication, Turn
+from recognition.values.retractions import ANY, taken_back
 
 
 def references(turn: Turn, orders: tuple[PastMedication, ...]) -> list[Remark]:
@@ -17,8 +18,16 @@ def references(turn: Turn, orders: tuple[PastMedication, ...]) -> list[Remark]:
     doses = find_doses(turn.speech)
     matching = [order for order in orders if any(dose.amount == order.medication.amount for dose in doses)]
     latest = [order for order in orders if order.at == orders[-1].at]
+    if not doses and len(latest) == 1 and is_called_off(turn, latest[0]):
+        return [Remark(PRODUCTS[latest[0].medication.name], None, "withheld")]
     meant = matching[-1:] or (latest if len(latest) == 1 or "both" in turn.speech.words else [])
     return [remark for order in meant if (remark := about_order(turn, order, doses, bool(matching)))]
+
+
+def is_called_off(turn: Turn, order: PastMedication) -> bool:
+    """ "Cancel that", with no reading since the order."""
+    is_last = all(past.at.turn < order.at.turn for past in turn.state.readings) and turn.now.within(order.at, 2, 15)
+    return is_last and taken_back(turn.speech) == {ANY}
 
 
 def corrected_dose(turn: Turn, named: list[Remark]) -> list[Remark]:

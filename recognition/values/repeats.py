@@ -37,7 +37,8 @@ def corrected(turn: Turn, choice: Choice, reading: Reading) -> list[Withdrawal]:
     speech, mention, past = turn.speech, choice.mention, turn.state.latest(reading.name)
     if not past or past.reading.origin != reading.origin or not turn.now.within(past.at, 4, 30):
         return []
-    marks = REPAIRS.within((*speech.before(mention.start, frozenset(), 9), *speech.after(mention.end, STOPS, 6)))
+    around = (*speech.before(mention.start, frozenset(), 9), *speech.after(mention.end, STOPS, 6))
+    marks = REPAIRS.within([word for word in around if word != ","])
     rejected = any(value == past.reading.value and speech.word(at - 1) == "not" for at, value in speech.numbers.items())
     # After a while, a plain "no" more likely answers "is it still ninety?".
     denied = turn.now.within(past.at, 2, 15) and "denial" in REPAIRS.within(
@@ -46,10 +47,3 @@ def corrected(turn: Turn, choice: Choice, reading: Reading) -> list[Withdrawal]:
     if rejected or (("repair" in marks or denied) and "fresh" not in marks):
         return [Withdrawal(turns_back=turn.now.turn - past.at.turn, name=reading.name)]
     return []
-
-
-def retracted(turn: Turn) -> list[Withdrawal]:
-    """The readings that "scratch that" takes back: those of the utterance just before."""
-    recent = [past for past in turn.state.readings if turn.now.within(past.at, 2, 15)]
-    last = max((past.at.turn for past in recent), default=0)
-    return [Withdrawal(turns_back=turn.now.turn - last, name=p.reading.name) for p in recent if p.at.turn == last]

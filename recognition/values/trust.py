@@ -4,14 +4,15 @@ from cdss.protocol.facts import Reading
 from recognition.values.choice import Choice
 from recognition.values.evidence import is_introduced
 from recognition.values.framing import PEOPLE, REPAIRS, frames, origin, tells_patient, wider_frames
-from recognition.values.labels import NAMES, Mention
-from recognition.values.measures import LASTING, MONITORED, RANGES
+from recognition.values.labels import CLOSERS, LINKS, NAMES, UNITS, Mention
+from recognition.values.measures import LASTING, MONITORED, RANGES, YEARS
 from recognition.values.memory import Turn
-from recognition.values.people import is_of_another, is_own_report, open_handover
+from recognition.values.people import is_of_another, is_of_relative, is_own_report, open_handover
 from recognition.values.repeats import is_repeat
 from recognition.values.speech import MARKS, STOPS, Speech
 
 CALLED = frozenset({"call", "called", "dispatched", "toned", "paged", "respond", "responding", "here"})
+PLAIN = LINKS | CLOSERS
 SURE, OFFERED = 0.7, 0.4
 # The model's chance that a reading needs to be charted, by what speaks against it. A quarter of it is offered.
 NEVER_SURE, OUT_OF_THE_BLUE, ASIDE, FRAMED, IN_PASSING, RAMBLING = 1.1, 0.6, 0.5, 0.3, 0.15, 0.03
@@ -75,7 +76,15 @@ def support_needed(turn: Turn, choice: Choice, signs: set[str], wider: set[str])
     # "Forty-five over twenty" is a dose and its minutes when the talk is of drugs.
     if turn.activities == {"MEDS"} and not NAMES.find(turn.speech.words):
         return FRAMED
-    return IN_PASSING if turn.activities <= {"SUM", "PR", "NONE"} else 0 if turn.brief else RAMBLING
+    return IN_PASSING if turn.activities <= {"SUM", "PR", "NONE"} else 0 if is_plain(turn) else RAMBLING
+
+
+def is_plain(turn: Turn) -> bool:
+    """Brief, and only names, numbers, units and links. Any other word may frame it in a way that no list has."""
+    words = turn.speech.words
+    known = {at for span in (*NAMES.find(words), *UNITS.find(words)) for at in range(span.start, span.end)}
+    known.update(turn.speech.numbers)
+    return turn.brief and all(at in known or word in PLAIN for at, word in enumerate(words))
 
 
 def may_be_read_back(turn: Turn, choice: Choice) -> bool:
@@ -110,8 +119,11 @@ def lasting(turn: Turn, choice: Choice, signs: set[str], sure: bool) -> Reading 
     if turn.chance(choice.name) < lasting_support_needed(turn, choice, bool(past), repaired):
         return None
     # Doses and thresholds hang on these, so one that contradicts the known is for a person to settle.
-    at_odds = change is not None and change > 0.35 and not repaired
-    return Reading(name=choice.name, value=choice.value, sure=sure and not at_odds)
+    at = choice.mention.start
+    at_odds = change is not None and ((change > 0.35 and not repaired) or is_of_another(turn, at))
+    return Reading(
+        name=choice.name, value=choice.value, sure=sure and not at_odds and not is_of_relative(turn.speech, at)
+    )
 
 
 def lasting_support_needed(turn: Turn, choice: Choice, known: bool, repaired: bool) -> float:
@@ -122,7 +134,7 @@ def lasting_support_needed(turn: Turn, choice: Choice, known: bool, repaired: bo
     owned = relative and lead[-1:] in (("his",), ("her",), ("their",))
     # A crew is "called for a forty-year-old".
     compared = lead[-2:] in (("for", "a"), ("for", "an")) and CALLED.isdisjoint(speech.before(mention.start, STOPS))
-    if choice.name == "age" and mention.named and (owned or compared):
+    if choice.name == "age" and ((owned or compared) if mention.named else is_span(turn, mention)):
         return NEVER_SURE
     if relative or "lost" in lead or lead[-2:] in (("for", "a"), ("like", "a"), ("in", "a")):
         return ASIDE
@@ -134,3 +146,9 @@ def lasting_support_needed(turn: Turn, choice: Choice, known: bool, repaired: bo
     if mention.named:
         return 0.01
     return 0.04 if mention.end == mention.start + 1 and is_introduced(turn, mention) else 0.1
+
+
+def is_span(turn: Turn, mention: Mention) -> bool:
+    """ "Twenty years", in answer to "how long?" and not to "how old?"."""
+    asked = {topic.name for topic in turn.state.topics if topic.asked and turn.now.within(topic.at, 2, 20)}
+    return turn.speech.word(mention.end - 1) in YEARS and "other" in asked and "age" not in asked

@@ -41,6 +41,24 @@ def test_the_answer_to_a_question_about_another_patient_is_not_charted():
     assert last_line(question, Line("pressure's 85 over 50", "sbp dbp")) == "sbp=85? dbp=50?"
 
 
+@pytest.mark.parametrize(
+    ("before", "text", "expected"),
+    [
+        ("trauma two has a pressure of 70 over 40", "her heart rate's 140", "hr=140?"),
+        ("trauma two has a pressure of 70 over 40", "our lady, her heart rate's 140", "hr=140"),
+        ("trauma two needs a nurse", "her heart rate's 140", "hr=140"),
+    ],
+)
+def test_another_patients_figures_run_on_with_a_pronoun(before, text, expected):
+    assert last_line(before, Line(text, "hr")) == expected
+
+
+def test_a_relatives_age_and_weight_are_not_the_patients():
+    brother = Line("her brother is nine years old and weighs 30 kilos", "age weight")
+    assert last_line(brother) == last_line("she's six years old, 20 kilos", brother) == "age=9? weight=30?"
+    assert last_line(Line("my son is nine years old and weighs 30 kilos", "age weight")) == "age=9 weight=30"
+
+
 def test_a_handover_runs_on_where_the_model_loses_it():
     rest = [Line("belly's tender"), Line("pressure 86 over 50", "sbp dbp"), Line("heart rate 128", "hr")]
     assert each_line(HANDOVER, *rest)[2:] == ["sbp=86? dbp=50?", "hr=128?"]

@@ -152,13 +152,22 @@ NOT_READINGS = {
         "call us if your pulse is 130",
         "a normal pulse is 60 to 100",
         "GCS less than 8, intubate",
+        "we like it to be around one twenty over eighty",
+        "a good pressure would be 120 over 80",
+        "the alarm limit for the heart rate is 150",
+        "it'd be nice to have a temp of 37",
     ],
+    "denials": ["his heart rate is nowhere near 150", "I don't think her GCS is fifteen"],
     "the past": [
         "her pressure is usually 130 over 70",
         "sats were 88 earlier",
         "sats were 88 when we moved her",
         "temp was 39 this morning",
         "he was GCS 14 ten minutes ago",
+        "I took it this morning it was 150 over 90",
+        "she had a fever of 39.5 on Tuesday",
+        "she was two pounds when she was born",
+        "the transfer letter says GCS 15",
     ],
     "questions": ["is his heart rate still 96", "Sat of 82?", "was that 120 over 80 or 130"],
     "other people": [
@@ -179,6 +188,9 @@ NOT_READINGS = {
         "pulses are 2 plus",
         "tourniquet on at 1:30",
         "MAP is 65",
+        "pulse ox battery is at forty percent",
+        "fluid warmer temp is 39",
+        "suction pressure is 120",
         "he's getting 100 percent oxygen",
         "twenty percent burns",
         "I'm a hundred percent sure",
@@ -237,6 +249,19 @@ def test_the_model_decides_bare_numbers(text, expects, expected):
 
 def test_plain_grammar_stands_when_the_model_expects_nothing():
     assert last_line(Line("blood pressure is 120 over 80", expects="")) == "sbp=120 dbp=80"
+
+
+def test_words_that_no_list_has_need_the_models_support():
+    assert last_line(Line("at the pharmacy it was 140 over 80", expects="")) == ""
+    assert last_line(Line("on the thigh it is 140 over 80", expects="sbp dbp")) == "sbp=140 dbp=80"
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [("how many years was that for?", ""), ("how long did you smoke?", ""), ("how old is he?", "age=25")],
+)
+def test_a_span_of_years_is_no_age(question, expected):
+    assert last_line(Line(question, intention="Q"), Line("oof, twenty five years", "age")) == expected
 
 
 def test_a_bare_number_answers_its_question_several_turns_later():
@@ -314,6 +339,19 @@ def test_a_new_pressure_keeps_a_half_that_did_not_change():
         (["okay", "correction, sats 98"], "withdraw:spo2@2 spo2=98"),
         (["sats 98, not 89"], "withdraw:spo2@1 spo2=98"),
         (["scratch that"], "withdraw:spo2@1"),
+        (["no hang on that's the wrong number it's 98"], "withdraw:spo2@1 spo2=98"),
+        (["oh wait, no, I was reading the pulse, sats are 98"], "withdraw:spo2@1 spo2=98"),
+        (["sorry, that was from the last patient"], "withdraw:spo2@1"),
+        (["that's not picking up, the probe's off"], "withdraw:spo2@1"),
+        (["pulse 110", "okay", "ignore that sat"], "withdraw:spo2@3"),
+        (["pressure 120 over 80", "ignore that pressure"], "withdraw:sbp@1 withdraw:dbp@1"),
+        (["ignore that pressure"], ""),
+        (["that cuff is too small"], ""),
+        (["don't ignore that"], ""),
+        (["tell me if the probe is off"], ""),
+        (["take that off"], ""),
+        (["cancel that scan"], ""),
+        (["okay", "thanks", "the probe's off"], ""),
         (["sats 98 now"], "spo2=98"),
         (["sorry, sats are up to 98 now"], "spo2=98"),
         ([Line("sorry, sats 98", after_s=120)], "spo2=98"),
@@ -321,6 +359,11 @@ def test_a_new_pressure_keeps_a_half_that_did_not_change():
 )
 def test_only_a_correction_withdraws(later, expected):
     assert last_line("sats are 89", *later) == expected
+
+
+def test_cancelling_an_order_leaves_the_reading_before_it():
+    order, cancel = (Line(text, intention="DIR", activity="MEDS") for text in ("give 50 of fentanyl", "cancel that"))
+    assert last_line("pulse 96", order, cancel) == "withdraw:fentanyl@1"
 
 
 def test_a_handover_is_the_crews_but_its_age_and_weight_count():
