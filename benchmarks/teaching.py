@@ -22,7 +22,7 @@ from cdss.protocol.shipped import shipped_protocols
 from recognition.training.scoring import Counts
 
 CORPUS = Path(__file__).parents[1] / "corpus"
-# A short run, which a processor does in minutes. The second hospital that it leaves out sets its threshold.
+# A short run, which a processor does in minutes. The two hospitals that it leaves out set its threshold.
 SHORT_RUN = ("--epochs", "3.5", "--runs-per-step", "2", "--perturbation", "0")
 SHOWN = (
     "tick_precision", "tick_recall", "value_precision", "value_recall",
@@ -129,7 +129,7 @@ def starting_model(hospital: str, out: Path) -> Path:
 
 
 @click.command(help=__doc__)
-@click.option("--hospital", default="county", show_default=True, help="A prefix of the files in corpus/train, or `ward`.")
+@click.option("--hospital", default="county", show_default=True, help="A prefix in corpus/train, or ward.")
 @click.option("--start", type=click.Path(exists=True, path_type=Path), help="Weights trained without it.")
 @click.option("--quick-review", is_flag=True, help="The reviewer corrects only ticks and values.")
 def main(hospital: str, start: Path | None, quick_review: bool) -> None:
