@@ -30,7 +30,7 @@ def listen(job: Job, recogniser: Recogniser) -> float | None:
     stored, first = round(stream.length_s * sound.SAMPLE_RATE), round(stream.recognised_s * sound.SAMPLE_RATE)
     last = min(stored, first + MOST_S_A_TURN * sound.SAMPLE_RATE)
     stalled = timezone.now() - (stream.fed_at or stream.created_at) >= timedelta(seconds=GIVE_UP_WAITING_S)
-    replaced = Recording.objects.filter(case_id=job.case_id, kind=stream.kind, offset_s__gt=stream.start_s).exists()
+    replaced = Recording.objects.filter(case_id=stream.case_id, kind=stream.kind, offset_s__gt=stream.start_s).exists()
     final = last == stored and (stream.closed or (stalled and replaced))
     # After a final step the state starts afresh, so its own count of samples begins later than the stream's.
     origin_s = stream.start_s + (first - state.samples) / sound.SAMPLE_RATE

@@ -33,7 +33,7 @@ class Checkpoint(NamedTuple):
 
 
 def understand(job: Job, recogniser: Recogniser) -> float | None:
-    utterances = Utterance.objects.filter(case_id=job.case_id)
+    utterances = Utterance.objects.filter(case_id=job.subject)
     if (first := utterances.filter(understood=False).first()) is None:
         return None
     before = first.case

@@ -1,9 +1,21 @@
 """What there is to do, and which role may do it."""
 
-from django.db.models import TextChoices
+from enum import StrEnum
+from typing import Self
 
 
-class Ability(TextChoices):
+class Labelled(StrEnum):
+    """Not Django's TextChoices, since the command line lists these in its help, which must come at once."""
+
+    label: str
+
+    def __new__(cls, value: str, label: str = "") -> Self:
+        member = str.__new__(cls, value)
+        member._value_, member.label = value, label
+        return member
+
+
+class Ability(Labelled):
     PUBLIC = "public", "Anybody"
     SIGNED_IN = "signed_in", "Anybody who is signed in"
     WATCH = "watch", "Watch the wall displays"
@@ -26,7 +38,7 @@ class Ability(TextChoices):
     MANAGE_PRIVACY = "manage_privacy", "Manage retention and keys"
 
 
-class Role(TextChoices):
+class Role(Labelled):
     DEVICE = "device", "Bedside device"
     CLINICIAN = "clinician", "Clinician"
     REVIEWER = "reviewer", "Reviewer"

@@ -1,5 +1,4 @@
 import click
-from django.core.exceptions import ValidationError
 
 from cdss.accounts.roles import PEOPLES_ROLES, SCOPES, Role
 from cdss.cli.database import open_database
@@ -28,6 +27,8 @@ def _name(context: click.Context, parameter: click.Parameter, value: str) -> str
 def token(name: str, scopes: tuple[str, ...], days: int | None, bay_name: str | None) -> None:
     """Print a new API token. NAME says what uses it."""
     open_database()
+    from django.core.exceptions import ValidationError
+
     from cdss.accounts import audit
     from cdss.accounts.credentials import new_token
     from cdss.accounts.models import Bay

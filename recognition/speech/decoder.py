@@ -14,7 +14,7 @@ from recognition.speech.clip import Clip
 from recognition.speech.features import HOP, log_mel
 from recognition.speech.filtering import believable, lost_its_place
 from recognition.speech.model import Model
-from recognition.speech.phrases import Phrases
+from recognition.speech.phrases import Phrases, grams_of
 from recognition.speech.prompt import JARGON
 from recognition.speech.words import timed_words
 
@@ -96,8 +96,10 @@ class Decoder:
             expected = self.phrases.log_chance(self._tokenizer.decode(tokens))
             return (score_a_token * len(tokens) + _WEIGHT_OF_PHRASES * expected) / (len(tokens) + 1)
 
-        spoken = (pair for pair in zip(alternatives, scores, strict=True) if pair[0])
-        return max(spoken, key=merit)[0] if alternatives[0] else []
+        spoken = [pair for pair in zip(alternatives, scores, strict=True) if pair[0]]
+        # Of those that differ only in their numbers, Whisper's best stands: more tokens would thin the phrases' cost.
+        distinct = {tuple(grams_of(self._tokenizer.decode(pair[0]))): pair for pair in reversed(spoken)}
+        return max(distinct.values(), key=merit)[0] if alternatives[0] else []
 
     def _encode(self, clip: Clip, length: int) -> NDArray[np.floating]:
         features = log_mel(clip.samples, length, self._filters)[None]

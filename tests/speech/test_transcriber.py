@@ -128,11 +128,11 @@ def test_threads_share_a_transcriber(transcriber, lines):
 
 
 def test_a_sites_own_words(transcriber, lines, tmp_path, monkeypatch):
-    (tmp_path / "words.txt").write_text("Dr Kollar\n\nimmobilised\nlitres\n")
+    (tmp_path / "words.txt").write_text("Dr Kollar\n\nimmobilized\nlitres\n")
     monkeypatch.setenv("CDSS_WORDS", str(tmp_path / "words.txt"))
     own = Transcriber.load()
-    assert "immobilized" in text_of(transcriber, lines[12])
-    assert "immobilised" in text_of(own, lines[12])
+    assert "immobilised" in text_of(transcriber, lines[12])
+    assert "immobilized" in text_of(own, lines[12])
     assert own.version != transcriber.version
     assert own.hear([Clip(np.zeros(SAMPLE_RATE, np.int16), 0, 0, 1)]) == [[]]
 

@@ -60,7 +60,7 @@ def store_chunks(case_id: UUID, stream_id: UUID, first: int, data: bytes) -> int
         begin = max(first, stored)
         chunks = np.frombuffer(data, "<i2").reshape(count, CHUNK_SAMPLES)[begin - first :].copy()
         times = stream.start_s + np.arange(begin, end) / CHUNKS_A_SECOND
-        for paused_from, paused_until in _pauses(case) + case.redacted() + _next_patient(case):
+        for paused_from, paused_until in case.paused() + case.redacted() + _next_patient(case):
             chunks[(times >= paused_from) & (times < paused_until)] = 0
         sound.write(stream, begin * CHUNK_SAMPLES, chunks.ravel())
         stream.length_s, stream.fed_at = end / CHUNKS_A_SECOND, timezone.now()
@@ -80,14 +80,3 @@ def _next_patient(case: Case) -> list[tuple[float, float]]:
     later = Case.objects.filter(bay=case.bay_id, started_at__gt=case.started_at).values_list("started_at", flat=True)
     end = case.events.filter(kind="end").latest("time", "seq").time
     return [(max(case.seconds_at(started_at), end), inf) for started_at in later.order_by("started_at")[:1]]
-
-
-def _pauses(case: Case) -> list[tuple[float, float]]:
-    """A device that was offline may not have heard of a pause, but the wish not to be recorded still holds."""
-    taps = list(case.events.filter(kind="pause").order_by("time", "seq").values_list("time", "body"))
-    ends = [*(time for time, _ in taps[1:]), inf]
-    return [
-        (time, end)
-        for (time, body), end in zip(taps, ends, strict=False)
-        if body["paused"] and not body["after_silence"]
-    ]

@@ -1,4 +1,5 @@
 from datetime import datetime
+from math import inf
 from uuid import uuid4
 
 from django.db import models
@@ -44,6 +45,16 @@ class Case(models.Model):
         """The end of the sound that has been recognised."""
         end = models.Max(models.F("offset_s") + models.F("recognised_s"), default=0)
         return float(self.recordings.aggregate(end=end)["end"])
+
+    def paused(self) -> list[tuple[float, float]]:
+        """A device that was offline may not have heard of a pause, but the wish not to be recorded still holds."""
+        taps = list(self.events.filter(kind="pause").order_by("time", "seq").values_list("time", "body"))
+        ends = [*(time for time, _ in taps[1:]), inf]
+        return [
+            (time, end)
+            for (time, body), end in zip(taps, ends, strict=False)
+            if body["paused"] and not body["after_silence"]
+        ]
 
     def redacted(self) -> list[tuple[float, float]]:
         """The stretches of which no sound may be kept, even if it comes again."""
