@@ -131,8 +131,10 @@ def _follow(job: Job, watcher: Watcher, watch: Watch, moments: Iterable[Moment],
     watch.heard_until = max([watch.heard_until, *(end for end, _ in speech if end <= watch.next_second - 1)])
     watch.state = safetensors.torch.save({name: tensor.clone().contiguous() for name, tensor in state.items()})
     with jobs.holding(job) as case:
+        # A new watcher catches up in silence, or its outlooks would alternate with the old one's.
+        told_until = case.events.filter(kind="watched").aggregate(time=Max("time", default=-1))["time"]
         for second, outlook in outlooks.items():
-            if outlook:
+            if outlook and second > told_until:
                 pin_model(case, watcher.version)
                 append_once(case, f"watched-{second}", second, Watched(outlook=outlook), "")
         watch.save()

@@ -8,8 +8,8 @@ class CameraConfig(AppConfig):
     name = "cdss.camera"
 
     def ready(self) -> None:
-        from cdss.camera import frames, watching
+        from cdss.camera import frames, tasks, watching
 
         redacting.connect(frames.erase)
-        case_written.connect(frames.erase_paused)
+        case_written.connect(tasks.follow_pauses)
         post_save.connect(watching.follow_recording, "cases.Recording")

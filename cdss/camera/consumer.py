@@ -1,6 +1,8 @@
 import asyncio
 from contextlib import suppress
 from functools import cached_property
+from math import inf
+from time import monotonic
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -23,6 +25,7 @@ class CameraConsumer(GuardedConsumer):
     """Takes a JPEG in each binary message, and "off" as text. Says the camera's state every second."""
 
     _is_filming = False
+    _taken_at = -inf
 
     @cached_property
     def sender(self) -> UUID:
@@ -45,16 +48,20 @@ class CameraConsumer(GuardedConsumer):
                 await asyncio.sleep(BEAT_S * (3 if state["state"] == "not_allowed" else 1))
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        try:
-            await in_thread(self._take, text_data, bytes_data)
-        except (UnreadableFileError, Case.DoesNotExist) as error:
-            await self._send({"type": "refused", "error": str(error)})
+        """What comes too fast is dropped unread: decoding it and locking the case would hold up the sound."""
+        if text_data == "off":
+            if self._is_filming:
+                self._is_filming = False
+                await in_thread(intake.turn_off, self.case_id, self.sender)
+        elif (now := monotonic()) - self._taken_at >= intake.LEAST_GAP_S:
+            self._taken_at = now
+            try:
+                await in_thread(self._take, bytes_data or b"")
+            except (UnreadableFileError, Case.DoesNotExist) as error:
+                await self._send({"type": "refused", "error": str(error)})
 
-    def _take(self, text: str | None, jpeg: bytes | None) -> None:
-        if text == "off":
-            intake.turn_off(self.case_id, self.sender)
-            self._is_filming = False
-        elif intake.take_frame(self.case_id, self.sender, jpeg or b"") and not self._is_filming:
+    def _take(self, jpeg: bytes) -> None:
+        if intake.take_frame(self.case_id, self.sender, jpeg) and not self._is_filming:
             audit.record(self.access, audit.Action.CHANGE, "Filmed the bay", self.case_id, once=True)
             self._is_filming = True
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.files.storage import default_storage
 
-from cdss.cases.models import Case, Event
+from cdss.cases.models import Case
 from cdss.protocol.events import LONGEST_CASE_S
 
 # A frame stands for no longer than this.
@@ -32,13 +32,3 @@ def erase(case: Case, start: float = 0, end: float = inf, **_: Any) -> None:
     for frame in frames:
         default_storage.delete(frame.file_name)
     frames.delete()
-
-
-def erase_paused(case: Case, events: list[Event], **_: Any) -> None:
-    """A tablet that was offline reports its pause late, and another device may have filmed meanwhile."""
-    for pause in (event for event in events if event.kind == "pause" and event.body["paused"]):
-        # A legal hold stops every deletion.
-        if hasattr(case, "hold"):
-            return
-        resumed = case.events.filter(kind="pause", time__gt=pause.time).order_by("time").first()
-        erase(case, pause.time, resumed.time if resumed else inf)

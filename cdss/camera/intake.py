@@ -79,6 +79,8 @@ def _closed(case: Case) -> Closed | None:
         return "not_allowed"
     if case.ended or _now(case) > LONGEST_HOURS * 3600:
         return "ended"
+    if any(start <= _now(case) <= end for start, end in case.redacted()):
+        return "paused"
     pause = case.events.filter(kind="pause").order_by("time", "seq").last()
     return "paused" if pause and pause.body["paused"] else None
 

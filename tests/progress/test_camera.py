@@ -14,17 +14,21 @@ from cdss.accounts.models import Bay
 from cdss.accounts.roles import Ability, Role
 from cdss.asgi import application
 from cdss.camera import frames, intake
+from cdss.camera.consumer import CameraConsumer
 from cdss.camera.models import FilmedBay
 from cdss.cases import jobs
 from cdss.cases.actions.cases import start_in_bay
 from cdss.cases.actions.corrections import correct
-from cdss.cases.actions.entries import enter
+from cdss.cases.actions.entries import append_once, enter
+from cdss.cases.actions.log import locked
 from cdss.cases.actions.streams import open_stream, store_chunks
 from cdss.cases.analysis import analysis_of
 from cdss.cases.models import Case, Job
-from cdss.privacy.retention import place_hold
+from cdss.privacy.retention import lift_hold, place_hold
 from cdss.protocol.corrections import Redact
 from cdss.protocol.entries import End, Pause
+from cdss.protocol.events import Watched
+from cdss.protocol.facts import Outlook
 from recognition.recogniser import Recogniser
 from tests.films import accuracy, jpeg, script
 from tests.people import client_as, token_client
@@ -58,6 +62,10 @@ class Room:
     def tap(self, entry, ago_s=0):
         enter(self.case.pk, uuid4().hex, self.now - timedelta(seconds=ago_s), entry, "")
 
+    def tidy(self):
+        self.wait(3600)
+        work(Job.Queue.CHORES)
+
     def state(self):
         return intake.state_of(self.case.pk, TABLET)["state"]
 
@@ -70,8 +78,8 @@ def room(db, monkeypatch):
     return Room(monkeypatch)
 
 
-def work():
-    while job := jobs.claim(Job.Queue.LIVE):
+def work(queue=Job.Queue.LIVE):
+    while job := jobs.claim(queue):
         tasks.run(job, Recogniser())
 
 
@@ -92,14 +100,27 @@ def test_no_frame_is_kept_from_a_pause_even_one_reported_late_nor_after_the_end(
     room.film("primary")
     room.tap(End())
     room.film("primary")
+    room.tidy()
     assert (frames.times(room.case), room.files(), room.state()) == ([0, 1, 2, 6], 4, "ended")
 
 
-def test_a_late_pause_deletes_nothing_under_a_legal_hold(room):
+def test_a_pause_and_its_end_that_are_both_reported_late_keep_the_frames_after_it(room):
+    room.film(*["primary"] * 6)
+    room.tap(Pause(paused=True), ago_s=4.5)
+    room.tap(Pause(paused=False), ago_s=2.5)
+    room.tidy()
+    assert frames.times(room.case) == [0, 1, 4, 5]
+
+
+def test_a_late_pause_deletes_nothing_until_a_legal_hold_is_lifted(room):
     room.film(*["primary"] * 3)
     place_hold(room.case.pk, "Inquest", "Pat")
     room.tap(Pause(paused=True), ago_s=3)
+    room.tidy()
     assert room.files() == 3
+    lift_hold(room.case.pk)
+    room.tidy()
+    assert room.files() == 0
 
 
 def test_a_microphone_alone_sets_a_watcher_going_and_gives_it_whole_seconds(room, monkeypatch):
@@ -119,6 +140,24 @@ def test_redaction_reaches_the_frames(room):
     correct(room.case.pk, "cut", 1.5, Redact(end=7.5), "A reviewer")
     assert (frames.times(room.case), room.files()) == ([0, 1, 8], 3)
     assert (frames.jpeg_at(room.case, 1.2), frames.jpeg_at(room.case, 6)) == (jpeg("primary", 2), None)
+
+
+def test_no_frame_is_taken_in_what_remains_of_a_redacted_stretch(room):
+    room.film(*["primary"] * 3)
+    correct(room.case.pk, "cut", 1.5, Redact(end=4.5), "A reviewer")
+    room.film(*["primary"] * 3)
+    assert frames.times(room.case) == [0, 1, 5]
+
+
+def test_a_flood_of_messages_is_dropped_before_any_work(db, monkeypatch):
+    camera, taken = CameraConsumer(), []
+    camera.scope, camera._is_filming = {"url_route": {"kwargs": {"case_id": uuid4()}}}, True
+    monkeypatch.setattr(intake, "take_frame", lambda case_id, sender, jpeg: taken.append(jpeg))
+    monkeypatch.setattr(intake, "turn_off", lambda *_: taken.append("off"))
+    for second, message in [(1, b"a"), (1.1, b"b"), (1.2, "x"), (1.3, "off"), (1.4, "off"), (2, b"c")]:
+        monkeypatch.setattr("cdss.camera.consumer.monotonic", lambda second=second: second)
+        async_to_sync(camera.receive)(*((message, None) if isinstance(message, str) else (None, message)))
+    assert taken == [b"a", "off", b"c"]
 
 
 def test_every_way_of_not_seeing_is_told(room):
@@ -151,6 +190,17 @@ def test_a_worker_follows_the_frames_and_goes_on_from_the_database(room, watcher
     result = analysis_of(room.case)
     assert (accuracy(result["progress"], seconds) > 0.9, result["pending"], result["problems"]) == (True, False, [])
     assert result["models"][0].startswith("watcher-")
+
+
+def test_a_watcher_that_replaces_another_in_mid_case_leaves_the_past_as_it_was(room, watcher_file, monkeypatch):
+    monkeypatch.setenv("CDSS_WATCHER", str(watcher_file))
+    room.film(*["primary"] * 4)
+    with locked(room.case.pk) as case:
+        append_once(case, "watched-3", 3, Watched(outlook=Outlook(phase="primary", remaining_s=60)), "")
+    room.film(*["primary"] * 7)
+    work()
+    first, *later = room.case.events.filter(kind="watched").order_by("time").values_list("time", flat=True)
+    assert first == 3 and later
 
 
 def test_a_watcher_that_fails_is_told_but_does_not_count_as_deafness(room, monkeypatch):
