@@ -149,7 +149,9 @@ def _table_row(line: int, row: list[str], header: _Header) -> list[TableRow]:
     if not cells["text"] or cells["start"].lower() in COLUMNS["start"]:
         return []
     end = seconds_in(cells["end"], "end") if cells.get("end") else None
-    return [TableRow(line, make_utterance(seconds_in(cells["start"], "start"), end, GUARD.sub("", cells["text"])), cells)]
+    return [
+        TableRow(line, make_utterance(seconds_in(cells["start"], "start"), end, GUARD.sub("", cells["text"])), cells)
+    ]
 
 
 def seconds_in(cell: str, column: str) -> float:
