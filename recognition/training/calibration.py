@@ -48,6 +48,6 @@ def choose_thresholds(predicted: Predicted, heads: Heads) -> Thresholds:
 
 
 def lowest_tick(predicted: Predicted, heads: Heads, precision: float, floor: float) -> float:
-    """The lowest chance that keeps ticks this precise, or at which nothing ticks."""
+    """The lowest chance that keeps ticks this precise. If none is shown to, the highest."""
     candidates = [floor, *(percent / 100 for percent in range(50, 100, 2) if percent / 100 > floor)]
-    return next((each for each in candidates if not tick_scores(predicted, heads, each)[0] < precision), candidates[-1])
+    return next((each for each in candidates if tick_scores(predicted, heads, each)[0] >= precision), candidates[-1])

@@ -233,7 +233,8 @@ def _safe_tick(student: Model, teacher: Model, checks: Sequence[Case]) -> float:
         return [(case, model.chances(predict(model.network, model.tokeniser, case.rows))) for case in checks]
 
     tick = teacher.thresholds.tick
-    if not checks:
+    # With no tick to judge, there is no reason to move it.
+    if math.isnan(tick_scores(after := predicted(student), student.heads, tick)[0]):
         return tick
     before, _ = tick_scores(predicted(teacher), teacher.heads, tick)
-    return lowest_tick(predicted(student), student.heads, before if before < TICK_PRECISION else TICK_PRECISION, tick)
+    return lowest_tick(after, student.heads, before if before < TICK_PRECISION else TICK_PRECISION, tick)
