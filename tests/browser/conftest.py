@@ -16,7 +16,8 @@ QUIET_ROOM_S = 240
 expect.set_options(timeout=PATIENCE_MS)
 
 
-@pytest.fixture(scope="package")
+# For one file at a time: while Playwright runs, Django refuses the database to any other test on its thread.
+@pytest.fixture(scope="module")
 def browser(require, tmp_path_factory):
     """Its microphone plays the sample case from the start whenever it is opened."""
     chromium = require("chromium")
@@ -32,11 +33,12 @@ def browser(require, tmp_path_factory):
         yield playwright.chromium.launch(executable_path=chromium, args=[*flags, "--deny-permission-prompts"])
 
 
-@pytest.fixture(scope="package")
-def session(browser, server):
-    with browser.new_context() as context:
-        context.new_page().goto(server.link())
-        return context.storage_state()["cookies"]
+@pytest.fixture
+def session(server):
+    return [
+        {"name": each.name, "value": each.value, "domain": each.domain, "path": "/"}
+        for each in server.admin.cookies.jar
+    ]
 
 
 @pytest.fixture

@@ -1,6 +1,15 @@
+import pytest
 from playwright.sync_api import expect
 
+from benchmarks.server import Server
 from tests.browser.audit import audit
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    """A site of its own, since the board shows every bay that other tests have made."""
+    with Server(tmp_path_factory.mktemp("displays") / "data") as running:
+        yield running
 
 
 def test_the_wall_and_the_board_follow_a_bay_and_show_no_names(device, bay):
