@@ -10,6 +10,7 @@ from torch.optim.swa_utils import get_ema_multi_avg_fn
 from tqdm import trange
 
 from recognition.training.checkpoint import Checkpoint
+from recognition.training.recipe import UntrainableError
 
 # Told the steps done, and of how many. Whatever it raises stops the run.
 OnProgress = Callable[[int, int], object]
@@ -40,7 +41,8 @@ def optimise(
         for group, full in zip(optimiser.param_groups, rates, strict=True):
             group["lr"] = full * _rate_share(step / steps)
         torch.autograd.backward(loss(step))
-        nn.utils.clip_grad_norm_(trained, 1.0)
+        if not nn.utils.clip_grad_norm_(trained, 1.0).isfinite():
+            raise UntrainableError(f"training broke down at step {step + 1}, where a gradient was not a number")
         optimiser.step()
         optimiser.zero_grad()
         update_average(average, learnt, 0)

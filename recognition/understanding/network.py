@@ -98,7 +98,9 @@ class Network(nn.Module):
             text = self.encoder(batch, echoes + nudge)
             parts.append(text.holding(self.dropout(text.values)))
         if self.listener:
-            parts.append(self.listener(self._frames(batch.sounds)))
+            # In half precision, a processor's convolutions gave wild gradients at some lengths.
+            with torch.autocast(self.device.type, enabled=False):
+                parts.append(self.listener(self._frames(batch.sounds)))
         if self._reads_words:
             parts.append(replace(parts[0], values=self.word(parts[0].values), pooling="amax"))
         return parts

@@ -17,9 +17,10 @@ from recognition.progress import speech_training
 from recognition.recogniser import Recogniser
 from recognition.training import checkpoint, folds
 from recognition.training.corpus import ANY, heads_of, load_cases
+from recognition.training.loop import optimise
 from recognition.training.measures import tick_scores
 from recognition.training.phrasebook import Phrasebook
-from recognition.training.recipe import Recipe
+from recognition.training.recipe import Recipe, UntrainableError
 from recognition.understanding.model import SHIPPED
 
 TRAIN = Path(__file__).parents[2] / "corpus" / "train"
@@ -216,3 +217,9 @@ def test_the_phrasebook_writes_plain_text_with_the_labels_of_the_corpus(corpus):
         assert row.text
         assert set(row.text).isdisjoint("(){}|:")
         assert all(name in labels[head] for head, name in row.labels if head != "activity_stage")
+
+
+def test_a_run_that_breaks_down_says_so_at_once():
+    layer = torch.nn.Linear(1, 1)
+    with pytest.raises(UntrainableError, match="at step 3"):
+        optimise(layer, lambda step: layer.bias.sum() / (2 - step), 9, 0.1)
