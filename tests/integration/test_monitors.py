@@ -241,3 +241,8 @@ def test_the_listener_is_off_until_configured_and_takes_only_listed_senders_and_
         assert Hl7Client(port).answer() is None and MonitorPort.get().refusal == "127.0.0.1 is not listed"
         MonitorPort.objects.update(enabled=False)
         assert connected.answer() is None
+
+
+def test_a_field_with_a_broken_escape_is_not_quoted_in_the_log(case, caplog):
+    answer(oru(obx(HR, "Maria \\\\ Smith \\Q\\", "bpm")), "127.0.0.1")
+    assert "Maria" not in caplog.text

@@ -5,9 +5,13 @@ import re
 from typing import Any
 
 import hl7
+import hl7.util
 from django.utils import timezone
 
 from cdss.integration.monitors.fields import place_of, text_of, time_of, zone_of
+
+# It quotes any field that it cannot unescape, and a field may name the patient.
+hl7.util.logger.disabled = True
 
 UNREADABLE = "MSH|^~\\&|||||||ORU^R01||P|2.6"
 _USUAL_DELIMITERS = hl7.parse(UNREADABLE)
