@@ -13,7 +13,6 @@ from cdss.cases import jobs, sound
 from cdss.cases.actions.log import announce, pin_model
 from cdss.cases.actions.speech import add_utterances, shifted
 from cdss.cases.models import Case, Job, Recording
-from cdss.cases.stored import Stored
 from cdss.protocol.facts import Utterance
 from recognition.audio.decode import Sound
 from recognition.errors import NO_SPEECH, NoSoundError, UnreadableFileError
@@ -37,9 +36,9 @@ def read_upload(job: Job, recogniser: Recogniser) -> None:
     version = None
     try:
         if recording.kind == Recording.Kind.TRANSCRIPT:
-            _store(job, recording, iter(read_transcript(Stored(str(recording.upload)))))
+            _store(job, recording, iter(read_transcript(recording.uploaded)))
         else:
-            media, version = Sound(Stored(str(recording.upload))), recogniser.transcriber.version
+            media, version = Sound(recording.uploaded), recogniser.transcriber.version
             heard = _store(job, recording, recogniser.transcriber.transcribe(_kept(job, media, recording)))
             recording.recognised_s = recording.length_s
             recording.problem = media.cut_short or ("" if heard else NO_SPEECH)
@@ -57,7 +56,7 @@ def read_upload(job: Job, recogniser: Recogniser) -> None:
 
 def _take_picture_alone(recording: Recording) -> None:
     """It is kept for review. Its lack of sound stays a problem unless a watcher will read it."""
-    video = Video(Stored(str(recording.upload)))
+    video = Video(recording.uploaded)
     with suppress(UnreadableFileError):
         recording.length_s = recording.recognised_s = video.length_s()
         if watcher_path_of(recording.case):

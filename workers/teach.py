@@ -13,7 +13,6 @@ from django.db import transaction
 from cdss.cases import jobs
 from cdss.cases.errors import RefusedError
 from cdss.cases.models import Case, Job, Recording
-from cdss.cases.stored import Stored
 from cdss.cases.text_models import record_new_items
 from cdss.protocol.events import Event, Heard
 from cdss.protocol.facts import PHASES, Understanding, Utterance
@@ -181,7 +180,7 @@ def _film_of(case: Case, truth: Truth) -> Film | None:
     starts = boundaries.fact.starts
     phases = [(starts[phase], phase) for phase in PHASES if phase in starts]
     for recording in case.recordings.filter(kind=Recording.Kind.MEDIA).exclude(upload="").defer("state"):
-        if has_picture(Stored(str(recording.upload))):
+        if has_picture(recording.uploaded):
             return Film(phases=phases, upload=str(recording.upload), offset_s=recording.start_s)
     frames = {ceil(frame.time): frame.file_name for frame in case.frames.all()}
     return Film(phases=phases, frames=frames) if frames else None

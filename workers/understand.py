@@ -62,10 +62,7 @@ def interpreter_of(case: Case, recogniser: Recogniser) -> "Interpreter":
 
 def _sound_of(row: Utterance) -> Samples | None:
     """Read only by a model that hears. A transcript's row has none, and deleted sound reads as empty."""
-    if not (recording := row.recording):
-        return None
-    first, last = (round(max(time - recording.start_s, 0) * sound.SAMPLE_RATE) for time in (row.start, row.end))
-    return sound.read(recording, first, last)
+    return sound.between(row.recording, row.start, row.end) if row.recording else None
 
 
 @lru_cache(128)

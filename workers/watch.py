@@ -17,7 +17,6 @@ from cdss.cases.actions.log import pin_model
 from cdss.cases.errors import RefusedError
 from cdss.cases.models import Case, Job, Recording
 from cdss.cases.reading import fold
-from cdss.cases.stored import Stored
 from cdss.protocol.events import Watched
 from cdss.protocol.facts import Understanding
 from recognition.errors import UnreadableFileError
@@ -56,7 +55,7 @@ def watch_upload(job: Job, recogniser: Recogniser) -> float | None:
         return 1
     watch = _place(case, watcher)
     first, offset, speech = watch.next_second, round(recording.start_s), _speech(watch, recording.end_s)
-    pictures, sounds = tracks_of(Stored(str(recording.upload)), watcher.card.shapes)
+    pictures, sounds = tracks_of(recording.uploaded, watcher.card.shapes)
     moments = moments_of(
         islice(chain(repeat(None, offset), pictures), first, None),
         islice(chain(repeat(None, offset), sounds), first, None),

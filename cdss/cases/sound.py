@@ -18,7 +18,7 @@ from cdss.cases.models import Recording
 from cdss.cases.storage import NewFile, case_file, on_disk
 from recognition.audio.decode import SAMPLE_RATE
 
-__all__ = ["SAMPLE_BYTES", "SAMPLE_RATE", "as_wav", "name_of", "read", "silence", "write"]
+__all__ = ["SAMPLE_BYTES", "SAMPLE_RATE", "as_wav", "between", "name_of", "read", "silence", "write"]
 
 SAMPLE_BYTES = 2
 BLOCK_SAMPLES = SAMPLE_RATE // 10
@@ -67,15 +67,19 @@ def read(recording: Recording, first: int, last: int) -> NDArray[np.int16]:
     return np.frombuffer(content, "<i2")[first % BLOCK_SAMPLES :][: last - first]
 
 
-def as_wav(recording: Recording, start_s: float, end_s: float) -> bytes:
+def between(recording: Recording, start_s: float, end_s: float) -> NDArray[np.int16]:
     """The sound between two times of the case."""
     first, last = (round(max(time - recording.start_s, 0) * SAMPLE_RATE) for time in (start_s, end_s))
+    return read(recording, first, last)
+
+
+def as_wav(recording: Recording, start_s: float, end_s: float) -> bytes:
     content = io.BytesIO()
     with wave.open(content, "wb") as file:
         file.setnchannels(1)
         file.setsampwidth(SAMPLE_BYTES)
         file.setframerate(SAMPLE_RATE)
-        file.writeframes(read(recording, first, last).tobytes())
+        file.writeframes(between(recording, start_s, end_s).tobytes())
     return content.getvalue()
 
 

@@ -10,6 +10,7 @@ from cdss.cases import jobs
 from cdss.cases.actions.log import locked
 from cdss.cases.errors import RefusedError
 from cdss.cases.models import Job, Recording
+from cdss.cases.storage import case_file
 from cdss.cases.stored import Stored
 from recognition.audio.decode import Sound
 from recognition.errors import UnreadableFileError
@@ -20,10 +21,9 @@ from recognition.video.decode import has_picture
 def add_upload(case_id: UUID, file: "UploadedFile[bytes]", offset_s: float | None) -> Recording:
     """The same file sent again is a retry, and adds nothing."""
     recording = Recording(id=uuid4(), case_id=case_id, name=file.name or "upload", offset_s=offset_s, closed=True)
-    recording.upload = stored = default_storage.save(f"{case_id}/{recording.id}.upload", file)
+    recording.upload = stored = default_storage.save(case_file(case_id, f"{recording.id}.upload"), file)
     try:
-        path = Stored(stored)
-        recording.kind = _kind(path, recording.name)
+        recording.kind = _kind(recording.uploaded, recording.name)
         digest = hashlib.sha256()
         for chunk in file.chunks():
             digest.update(chunk)

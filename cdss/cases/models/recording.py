@@ -4,6 +4,7 @@ from django.db import models
 
 from cdss.cases.models.case import Case
 from cdss.cases.sealed import SealedField
+from cdss.cases.stored import Stored
 
 
 class Recording(models.Model):
@@ -44,6 +45,10 @@ class Recording(models.Model):
 
     def __str__(self) -> str:
         return f"{self.kind} {self.id}"
+
+    @property
+    def uploaded(self) -> Stored:
+        return Stored(str(self.upload))
 
     @property
     def start_s(self) -> float:

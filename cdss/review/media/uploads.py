@@ -14,7 +14,6 @@ from cdss.cases import jobs
 from cdss.cases.errors import RefusedError
 from cdss.cases.models import Job, Recording
 from cdss.cases.storage import case_file, on_disk
-from cdss.cases.stored import Stored
 from cdss.review.media.stretches import Stretch, stretches_of
 from cdss.review.media.transcode import Contents, contents_of, write_copy
 from cdss.review.models import PlayableUpload
@@ -80,7 +79,7 @@ def prepare(job: Job, recording: Recording) -> None:
 
 
 def _written(job: Job, recording: Recording, stretches: list[Stretch]) -> tuple[PlayableUpload, bool]:
-    upload = Stored(str(recording.upload))
+    upload = recording.uploaded
     contents = contents_of(upload)
     playable = playable_of(recording) or _as_found(recording, contents)
     due = unredacted(recording, stretches)
