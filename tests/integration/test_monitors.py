@@ -3,6 +3,7 @@ import time
 from contextlib import suppress
 from datetime import timedelta
 
+import hl7.util
 import pytest
 from django.db.models import F
 from hl7apy.parser import parse_message
@@ -244,5 +245,7 @@ def test_the_listener_is_off_until_configured_and_takes_only_listed_senders_and_
 
 
 def test_a_field_with_a_broken_escape_is_not_quoted_in_the_log(case, caplog):
+    # As each set-up of Django leaves it.
+    hl7.util.logger.disabled = False
     answer(oru(obx(HR, "Maria \\\\ Smith \\Q\\", "bpm")), "127.0.0.1")
     assert "Maria" not in caplog.text

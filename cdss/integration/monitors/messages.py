@@ -11,7 +11,8 @@ from django.utils import timezone
 from cdss.integration.monitors.fields import place_of, text_of, time_of, zone_of
 
 # It quotes any field that it cannot unescape, and a field may name the patient.
-hl7.util.logger.disabled = True
+# A filter, since setting Django up switches a disabled logger on again.
+hl7.util.logger.addFilter(lambda record: False)
 
 UNREADABLE = "MSH|^~\\&|||||||ORU^R01||P|2.6"
 _USUAL_DELIMITERS = hl7.parse(UNREADABLE)
