@@ -11,3 +11,7 @@ class NoSoundError(UnreadableFileError):
 
 class ModelUnavailableError(Exception):
     """A model could not be fetched or loaded. The message says which, and what to do."""
+
+
+class GpuMemoryError(ModelUnavailableError):
+    """The GPU has no room for even the smallest piece of work."""

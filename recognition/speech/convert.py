@@ -10,11 +10,11 @@ from safetensors.torch import load_file
 from transformers import AutoConfig, AutoTokenizer, WhisperFeatureExtractor
 
 
-def convert(source: Path, difference: Path | None, target: Path) -> None:
+def convert(source: Path, difference: Path | None, precision: str, target: Path) -> None:
     config = AutoConfig.from_pretrained(source, trust_remote_code=False)
     if config.model_type != "whisper":
         raise ValueError(f"it is a {config.model_type} model")
-    _Converter(source, difference).convert(str(target), quantization="int8", force=True)
+    _Converter(source, difference).convert(str(target), quantization=precision, force=True)
     AutoTokenizer.from_pretrained(source).backend_tokenizer.save(str(target / "tokenizer.json"))
     extractor = WhisperFeatureExtractor(config.num_mel_bins)  # type: ignore[no-untyped-call]
     np.save(target / "mel_filters.npy", np.ascontiguousarray(extractor.mel_filters.T, np.float32))

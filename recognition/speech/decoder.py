@@ -33,8 +33,8 @@ _view = ctranslate2.StorageView.from_array
 
 class Decoder:
     def __init__(self, model: Model, words: Sequence[str], device: str, replicas: int, threads: int) -> None:
-        # Not every GPU computes in int8.
-        compute_type = "int8" if device == "cpu" else "auto"
+        # By default it computes as the weights are stored, or in full precision on a GPU too old for half.
+        compute_type = "int8" if device == "cpu" else "default"
         self._whisper = ctranslate2.models.Whisper(
             str(model.folder), device, compute_type=compute_type, inter_threads=replicas, intra_threads=threads
         )

@@ -20,12 +20,13 @@ class Model:
     adapted: bool
 
 
-def prepare(name: str, difference: Path | None = DIFFERENCE) -> Model:
+def prepare(name: str, difference: Path | None = DIFFERENCE, precision: str = "int8") -> Model:
     """Fetches and converts a Whisper, the first time. The difference is merged only into the base that it names."""
     if difference and not (difference.is_file() and _base_of(difference) == name):
         difference = None
-    label = f"{Path(name).name}{'-adapted' if difference else ''}-int8-{_fingerprint(name, difference)}"
-    return Model(build_once(label, lambda draft: _convert(name, difference, draft)), adapted=bool(difference))
+    label = f"{Path(name).name}{'-adapted' if difference else ''}-{precision}-{_fingerprint(name, difference)}"
+    folder = build_once(label, lambda draft: _convert(name, difference, precision, draft))
+    return Model(folder, adapted=bool(difference))
 
 
 def _base_of(difference: Path) -> str:
@@ -43,12 +44,12 @@ def _fingerprint(name: str, difference: Path | None) -> str:
     return digest.hexdigest()[:12]
 
 
-def _convert(name: str, difference: Path | None, draft: Path) -> None:
+def _convert(name: str, difference: Path | None, precision: str, draft: Path) -> None:
     source = fetch(name)
     from recognition.speech.convert import convert
 
     try:
-        convert(source, difference, draft)
+        convert(source, difference, precision, draft)
     except Exception as error:  # A folder that holds some other model can fail in any way.
         raise ModelUnavailableError(
             f"Could not convert {name}: {error}\nCDSS_WHISPER must name a Whisper model in the form that "

@@ -34,10 +34,9 @@ class Transcriber:
 
     def __init__(self, model: Model, words: Sequence[str], device: str) -> None:
         workers, threads = share_cores() if device == "cpu" else (1, 1)
-        # Live rooms have workers of their own, so they never queue behind a recording.
+        # A replica for each of the rooms' workers, and for each of the files'.
         decoder = Decoder(model, words, device, replicas=2 * workers, threads=threads)
-        self._live = Batcher(decoder, workers)
-        self._recorded = Batcher(decoder, workers)
+        self._batcher = Batcher(decoder, workers)
         vocabulary = f"+{hashlib.sha256(repr(words).encode()).hexdigest()[:8]}" if words else ""
         self.version = f"{model.folder.name}-{decoder.phrases.version}{vocabulary}"
 
@@ -48,7 +47,7 @@ class Transcriber:
         load_silero()
         if has_cuda():
             try:
-                transcriber = cls(prepare(name or GPU_DEFAULT, difference), words, "cuda")
+                transcriber = cls(prepare(name or GPU_DEFAULT, difference, "float16"), words, "cuda")
                 # A missing library or a full GPU shows only when something runs.
                 transcriber.hear([Clip(np.zeros(SAMPLE_RATE, np.int16), 0, 0, 1)])
                 return transcriber
@@ -58,7 +57,7 @@ class Transcriber:
 
     def hear(self, clips: Sequence[Clip]) -> list[list[Word]]:
         """The words of live clips, as soon as can be."""
-        return [heard.result() for heard in self._live.submit(clips)]
+        return [heard.result() for heard in self._batcher.submit_live(clips)]
 
     def transcribe(self, blocks: Iterable[NDArray[np.int16]]) -> Iterator[Utterance]:
         """The utterances of a recording, in order."""
@@ -72,11 +71,11 @@ class Transcriber:
         ahead: deque[Heard] = deque()
         try:
             for clip in clips_of(blocks):
-                ahead += self._recorded.submit([clip])
+                ahead += self._batcher.submit_recorded([clip])
                 while ahead and (len(ahead) > _CLIPS_AHEAD or ahead[0].done()):
                     yield ahead.popleft()
             while ahead:
                 yield ahead.popleft()
         finally:
             # Nobody waits for the rest after an error or an interrupt.
-            self._recorded.withdraw(ahead)
+            self._batcher.withdraw_recorded(ahead)

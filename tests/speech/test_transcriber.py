@@ -13,6 +13,7 @@ from recognition.simulator.sound import at_level, rms
 from recognition.speech import transcriber as transcribing
 from recognition.speech.clip import Clip
 from recognition.speech.filtering import plain
+from recognition.speech.model import prepare
 from recognition.speech.transcriber import Transcriber
 
 
@@ -151,5 +152,8 @@ def test_a_gpu_that_does_not_work_leaves_the_cpu(transcriber, monkeypatch, caplo
         pytest.skip("This machine's GPU works.")
     monkeypatch.setattr(transcribing, "has_cuda", lambda: True)
     monkeypatch.setattr(transcribing, "GPU_DEFAULT", transcribing.CPU_DEFAULT)
+    asked = []
+    monkeypatch.setattr(transcribing, "prepare", lambda *choice: asked.append(choice[2:]) or prepare(*choice[:2]))
     assert Transcriber.load().version == transcriber.version
     assert "on the CPU" in caplog.text
+    assert asked == [("float16",), ()]
