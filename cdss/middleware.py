@@ -1,4 +1,4 @@
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
@@ -20,6 +20,4 @@ class KeyProblems(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, KeyProblemError):
             return None
-        if request.path.startswith("/api/"):
-            return JsonResponse({"detail": str(error), "code": "key_problem"}, status=503)
         return render(request, "privacy/key_problem.html", {"problem": error}, status=503)

@@ -14,6 +14,7 @@ from rest_framework.views import exception_handler
 from typing_extensions import TypedDict
 
 from cdss.cases.errors import ConflictError, RefusedError
+from cdss.cases.keys import KeyProblemError
 
 MOST_FIELDS = 20
 # The code of each status, and what it means when nothing more exact is known.
@@ -52,6 +53,8 @@ def as_response(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, RefusedError):
         status = 409 if isinstance(error, ConflictError) else 400
         return Response(error_of(status, str(error)), status)
+    if isinstance(error, KeyProblemError):
+        return Response({"detail": str(error), "code": "key_problem"}, 503)
     if isinstance(error, RecursionError):
         return Response(error_of(400, "The JSON is nested too deeply."), 400)
     # It was erased while the request was under way.

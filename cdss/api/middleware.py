@@ -1,9 +1,11 @@
 """What holds for every route of the API, with no work by its view."""
 
+from functools import partial
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.deprecation import MiddlewareMixin
+from rest_framework.response import Response
 
 from cdss.accounts.access import Access, declaration_of
 from cdss.accounts.audit import Action
@@ -32,16 +34,16 @@ class Conventions(MiddlewareMixin):
         reaches = "case_id" not in kwargs or cases_within(access).filter(pk=kwargs["case_id"]).exists()
         if access.user_id is None or not declaration.admits(access) or not reaches:
             return None
-        attempt = Attempt.of(access.user_id, request.path, key)
-        if (answer := attempt.begin(request)) is None:
-            request.META["cdss.attempt"] = attempt
-        return answer
+        return Attempt.of(request, access.user_id, key).answer(request, partial(_carry_out, view, request, kwargs))
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
-        if (attempt := request.META.get("cdss.attempt")) and request.resolver_match:
-            attempt.end(response, request.resolver_match.kwargs.get("case_id") or request.META.get("cdss.case_id"))
         # Django's own error pages.
         is_page = response.get("Content-Type", "").startswith("text/html")
         if request.path.startswith("/api/") and response.status_code in (400, 403, 405, 500) and is_page:
             return refusal(response.status_code)
         return response
+
+
+def _carry_out(view: Any, request: HttpRequest, kwargs: Any) -> HttpResponse:
+    response: HttpResponse = view(request, **kwargs)
+    return response.render() if isinstance(response, Response) else response

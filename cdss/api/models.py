@@ -12,8 +12,7 @@ class KeptAnswer(models.Model):
     request_digest = models.CharField(max_length=64)
     case = models.ForeignKey(Case, models.CASCADE, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
-    # None while the first request is under way.
-    status = models.PositiveSmallIntegerField(null=True)
+    status = models.PositiveSmallIntegerField(default=0)
     # Encrypted under the caller's key, which is not stored: an answer may hold a new secret, or a patient's data.
     sealed = models.BinaryField(default=b"")
 

@@ -1,5 +1,6 @@
 """Keeps an upload encrypted on its way in. Django spools it twice: as a request's body, and then as a file."""
 
+import asyncio
 import io
 from typing import IO, Any
 
@@ -13,6 +14,20 @@ from cdss.cases.storage import scratch_file
 
 
 class EncryptedBodies(ASGIHandler):
+    async def handle(self, scope: Any, receive: Any, send: Any) -> None:
+        """A change that has arrived whole runs to its end, audit entry and all, even if its client has gone."""
+        arrived = False
+
+        async def until_arrived() -> Any:
+            nonlocal arrived
+            if arrived:
+                await asyncio.Future()
+            message = await receive()
+            arrived = not message.get("more_body")
+            return message
+
+        await super().handle(scope, receive if scope["method"] == "GET" else until_arrived, send)
+
     async def read_body(self, receive: Any) -> Any:
         body: IO[bytes] = io.BytesIO()
         while (message := await receive())["type"] != "http.disconnect":

@@ -4,14 +4,15 @@ import io
 import shutil
 import tempfile
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from django.conf import settings
 from django.core.files import File
-from django.core.files.storage import FileSystemStorage, Storage
+from django.core.files.storage import FileSystemStorage, Storage, default_storage
 from django.utils._os import safe_join
 from django.utils.deconstruct import deconstructible
 
@@ -41,6 +42,24 @@ def delete_abandoned_files() -> None:
         with suppress(FileNotFoundError):
             if path.stat().st_mtime < time.time() - ABANDONED_AFTER_S:
                 path.unlink()
+
+
+@contextmanager
+def staged(case_id: UUID, content: "File[bytes]") -> Iterator[str]:
+    """Stores a file among the unfinished ones, where a crash cannot leave it for good, until `settle` moves it."""
+    name = default_storage.save(f"{UNFINISHED}/{case_id}-{uuid4()}", content)
+    try:
+        yield name
+    finally:
+        default_storage.delete(name)
+
+
+def settle(staged_name: str, name: str) -> None:
+    """Quick whatever the file's size, so it may be done under a lock."""
+    path = on_disk(name)
+    path.parent.mkdir(mode=0o700, exist_ok=True)
+    on_disk(staged_name).replace(path)
+    sync_folder(path.parent)
 
 
 def on_disk(name: str) -> Path:
