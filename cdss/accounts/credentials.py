@@ -72,9 +72,13 @@ def user_of_bearer(authorization: str) -> User | None:
     user = User.objects.filter(token__digest=_digest(secret.strip()), is_active=True).select_related("token").first()
     if user is None or user.token.expired:
         return None
-    if user.last_login is None or timezone.now() - user.last_login > NOTE_USE_EVERY:
+    if not use_is_noted(user):
         User.objects.filter(pk=user.pk).update(last_login=timezone.now())
     return user
+
+
+def use_is_noted(user: User) -> bool:
+    return user.last_login is not None and timezone.now() - user.last_login <= NOTE_USE_EVERY
 
 
 def new_link(user: User, lasts: timedelta = LINK_LASTS) -> str:

@@ -1,0 +1,28 @@
+"""Answers a request on one thread. Django would hand it to a thread and back twice for each middleware."""
+
+from collections.abc import Callable
+from typing import Any
+
+from asgiref.sync import async_to_sync, sync_to_async
+from django.conf import settings
+from django.http import HttpRequest, HttpResponseBase
+from servestatic.middleware import ServeStaticMiddleware
+
+from cdss.cases.spooling import EncryptedBodies
+
+Respond = Callable[[HttpRequest], HttpResponseBase]
+
+
+class OneThread(EncryptedBodies):
+    def load_middleware(self, is_async: bool = False) -> None:
+        super().load_middleware(is_async=False)
+
+    async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
+        return await sync_to_async(self.get_response)(request)
+
+
+def static_files(get_response: Respond) -> Respond:
+    """ServeStatic's middleware runs only on the event loop, so only a request for a static file is sent there."""
+    middleware: Any = ServeStaticMiddleware(sync_to_async(get_response))
+    serve: Respond = async_to_sync(middleware)
+    return lambda request: (serve if request.path.startswith(settings.STATIC_URL) else get_response)(request)
