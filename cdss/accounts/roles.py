@@ -31,6 +31,7 @@ class Ability(Labelled):
     HOLD = "hold", "Place and lift legal holds"
     ERASE = "erase", "Erase cases"
     READ_AUDIT = "read_audit", "Read the audit trail"
+    READ_METRICS = "read_metrics", "See the system's state and metrics"
     MANAGE_MODELS = "manage_models", "Train and activate models"
     MANAGE_INTEGRATIONS = "manage_integrations", "Manage integrations"
     MANAGE_SITE = "manage_site", "Manage bays, devices and protocols"
