@@ -31,6 +31,8 @@ class Recording(models.Model):
 
     upload = models.FileField(blank=True)
     sha256 = models.CharField(max_length=64, blank=True)
+    # False for a text with no times. Those of its utterances are made up, and give only their order.
+    timed = models.BooleanField(default=True)
     # Why some or all of an upload could not be read.
     problem = models.TextField(blank=True)
 
