@@ -2,22 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import datetime
 from typing import Literal
-from uuid import UUID, uuid4
+from uuid import UUID
 
-from django.core.files.uploadedfile import UploadedFile
 from django.db.models import Count, Q
 from django.utils import timezone
 from typing_extensions import TypedDict
 
 from cdss.cases import jobs
-from cdss.cases.actions.cases import start_case
 from cdss.cases.actions.log import announce, locked
-from cdss.cases.actions.uploads import add_upload
 from cdss.cases.errors import ConflictError
 from cdss.cases.models import Case, Job, Recording, Utterance
-from cdss.cases.storage import delete_case_files
 
 State = Literal["waiting", "transcribing", "recognising", "ready", "failed", "cancelled"]
 
@@ -33,17 +28,6 @@ class Upload(TypedDict):
     problem: str
     # Another case holds the very same file.
     duplicate: bool
-
-
-def upload_as_case(file: "UploadedFile[bytes]", started_at: datetime) -> Recording:
-    """A file that is refused leaves no case behind."""
-    case = start_case(uuid4(), started_at)
-    try:
-        return add_upload(case.pk, file, None)
-    except Exception:
-        delete_case_files(case.pk)
-        case.delete()
-        raise
 
 
 def uploads_of(recordings: Sequence[Recording]) -> list[Upload]:

@@ -1,16 +1,18 @@
 """Takes a file into a case. A worker reads it later, but what is plainly unreadable is refused at once."""
 
 import hashlib
-from uuid import UUID, uuid4
+from datetime import datetime
+from uuid import UUID, uuid5
 
-from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
 
 from cdss.cases import jobs
+from cdss.cases.actions.cases import start_case
 from cdss.cases.actions.log import locked
 from cdss.cases.errors import RefusedError
 from cdss.cases.models import Job, Recording
-from cdss.cases.storage import case_file
+from cdss.cases.storage import case_file, settle, staged
 from cdss.cases.stored import Stored
 from recognition.audio.decode import Sound
 from recognition.errors import UnreadableFileError
@@ -18,26 +20,34 @@ from recognition.transcripts import is_transcript, read_transcript
 from recognition.video.decode import has_picture
 
 
-def add_upload(case_id: UUID, file: "UploadedFile[bytes]", offset_s: float | None) -> Recording:
-    """The same file sent again is a retry, and adds nothing."""
-    recording = Recording(id=uuid4(), case_id=case_id, name=file.name or "upload", offset_s=offset_s, closed=True)
-    recording.upload = stored = default_storage.save(case_file(case_id, f"{recording.id}.upload"), file)
-    try:
-        recording.kind = _kind(recording.uploaded, recording.name)
-        digest = hashlib.sha256()
-        for chunk in file.chunks():
-            digest.update(chunk)
-        recording.sha256 = digest.hexdigest()
-        with locked(case_id) as case:
-            recording = case.recordings.filter(sha256=recording.sha256).first() or recording
-            if recording.upload == stored:
-                recording.save()
-            if recording.upload == stored or case.jobs.filter(subject=recording.pk).exclude(error="").exists():
-                jobs.request(case, Job.Kind.READ_UPLOAD, recording.pk, Job.Queue.BATCH)
+def add_upload(
+    case_id: UUID, file: "UploadedFile[bytes]", offset_s: float | None, new_case_at: datetime | None = None
+) -> Recording:
+    """The same file sent again is a retry, and adds nothing. With `new_case_at`, the case begins with the file."""
+    name, digest = file.name or "upload", hashlib.sha256()
+    for chunk in file.chunks():
+        digest.update(chunk)
+    with staged(case_id, file) as stored:
+        # A retry after a crash gets the same id, and so replaces whatever file the crash left.
+        recording = Recording(uuid5(case_id, digest.hexdigest()), case_id, name=name, offset_s=offset_s, closed=True)
+        recording.kind, recording.sha256 = _kind(Stored(stored), name), digest.hexdigest()
+        with transaction.atomic():
+            if new_case_at:
+                start_case(case_id, new_case_at)
+            return _add(recording, stored)
+
+
+def _add(recording: Recording, stored: str) -> Recording:
+    with locked(recording.case_id) as case:
+        earlier = case.recordings.filter(sha256=recording.sha256).first()
+        if earlier is None:
+            recording.upload = case_file(case.pk, f"{recording.pk}.upload")
+            recording.save()
+            settle(stored, recording.uploaded.name)
+        recording = earlier or recording
+        if earlier is None or case.jobs.filter(subject=recording.pk).exclude(error="").exists():
+            jobs.request(case, Job.Kind.READ_UPLOAD, recording.pk, Job.Queue.BATCH)
         return recording
-    finally:
-        if not Recording.objects.filter(case_id=case_id, upload=stored).exists():
-            default_storage.delete(stored)
 
 
 def _kind(path: Stored, name: str) -> str:

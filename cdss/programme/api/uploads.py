@@ -15,10 +15,12 @@ from cdss.accounts import audit
 from cdss.accounts.access import Access, needs
 from cdss.accounts.audit import Action
 from cdss.accounts.roles import Ability
+from cdss.api.idempotency import id_for
 from cdss.api.paging import PAGING, page_of, paged
 from cdss.api.serializers import CaseSerializer, UploadSerializer
 from cdss.api.shapes import gives, valid
 from cdss.cases.access import case_or_404, cases_for
+from cdss.cases.actions.uploads import add_upload
 from cdss.cases.errors import RefusedError
 from cdss.cases.models import Job, Recording
 from cdss.programme import uploads
@@ -55,7 +57,7 @@ class Uploads(APIView):
         if len(request.FILES.getlist("file")) > 1:
             raise RefusedError("send one file a request")
         started_at = valid(CaseSerializer, request.POST).get("started_at")
-        recording = uploads.upload_as_case(file, started_at or timezone.now())
+        recording = add_upload(id_for(request), file, None, new_case_at=started_at or timezone.now())
         audit.concerns(request, recording.case_id)
         return Response(uploads_of([recording])[0], 202)
 
