@@ -1,6 +1,6 @@
 """Utterances in, facts out: the trained model and the value reader, one utterance after another."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
@@ -10,22 +10,27 @@ from torch import Tensor
 
 from cdss.protocol.facts import Understanding, Utterance
 from recognition.errors import ModelUnavailableError
+from recognition.gpu import gpu_memory
 from recognition.progress.speech import SpeechTracker, Track
 from recognition.understanding import claims
-from recognition.understanding.batch import Turn, pack
+from recognition.understanding.batch import Batch, Turn, pack
 from recognition.understanding.context import Memory
 from recognition.understanding.encoder import TextEncoder
 from recognition.understanding.excerpts import Samples
-from recognition.understanding.integers import use_integers_if_faster
+from recognition.understanding.linear import quick_linear
 from recognition.understanding.model import SHIPPED, Model, load_model
 from recognition.understanding.network import best_device
+from recognition.understanding.ragged import Ragged
 from recognition.understanding.sound import BANDS, spectrogram
 from recognition.understanding.text import ECHO_TURNS, Tokens, spoken_form
+from recognition.understanding.together import Together
 from recognition.understanding.windows import WINDOW_S, Speech, windows_over
 from recognition.values.reader import ReaderState, read
 
 # No five seconds hold more utterances than this, unless a transcript gives them all one time.
 IN_A_WINDOW = 8
+# Utterances of one case whose words are encoded together. More gain little, and keep live speech waiting.
+READ_AHEAD = 8
 
 
 @dataclass(frozen=True)
@@ -48,9 +53,9 @@ class Interpreter:
     def __init__(self, model: Model) -> None:
         self._model, self._design, self._device = model, model.card.recipe, best_device()
         self._tracker = SpeechTracker.beside(model.path)
-        model.network.to(self._device)
-        if self._device.type == "cpu" and isinstance(model.network.encoder, TextEncoder):
-            use_integers_if_faster(model.network.encoder)
+        with gpu_memory():
+            encoder = model.network.to(self._device).encoder
+            self._together = Together(encoder, quick_linear(self._device)) if isinstance(encoder, TextEncoder) else None
         self.version, self.progress_version = model.version, self._tracker.version
         # Whether it is worth giving `step` any sound.
         self.hears = self._design.audio != "none"
@@ -74,19 +79,61 @@ class Interpreter:
         self, state: Conversation, utterances: Sequence[Utterance], sounds: Iterable[Samples | None] | None = None
     ) -> tuple[Conversation, list[Understanding]]:
         """One of `sounds` is taken for each utterance. Every model also works without."""
-        # Never in batches: their rounding errors would let a file and a live case disagree at a threshold.
         understood, heard = [], iter(sounds or ())
-        for utterance in utterances:
-            samples = next(heard, None) if self.hears else None
-            sound = None if samples is None else spectrogram(samples, BANDS[self._design.audio])
-            state, understanding = self._understand(state, utterance, sound)
-            understood.append(understanding)
+        for first in range(0, len(utterances), READ_AHEAD):
+            ahead, turns = utterances[first : first + READ_AHEAD], []
+            with gpu_memory():
+                for utterance in ahead:
+                    state, batches = self._turns_of(state, self._speech_of(utterance, heard))
+                    turns.append(batches)
+                texts = iter(self._encoded([batch for batches in turns for batch in batches]))
+                for utterance, batches in zip(ahead, turns, strict=True):
+                    state, vector = self._label(state, batches, texts)
+                    state, understanding = self._understand(state, utterance, vector)
+                    understood.append(understanding)
         return state, understood
 
+    def _speech_of(self, utterance: Utterance, sounds: Iterator[Samples | None]) -> Speech:
+        samples = next(sounds, None) if self.hears else None
+        sound = None if samples is None else spectrogram(samples, BANDS[self._design.audio])
+        return Speech(utterance.start, utterance.end, spoken_form(utterance.text), sound)
+
+    def _turns_of(self, state: Conversation, speech: Speech) -> tuple[Conversation, list[Batch]]:
+        """A batch for each turn of the speech. Only long speech has several."""
+        pieces, batches = [speech], []
+        if self._design.unit == "window":
+            pieces = windows_over(speech, state.in_window)
+            near = [each for each in (*state.in_window, speech) if each.end > speech.end - WINDOW_S]
+            state = replace(state, in_window=tuple(near[-IN_A_WINDOW:]))
+        for piece in pieces:
+            pause = 0.0 if state.last_end is None else piece.start - state.last_end
+            for index, tokens in enumerate(self._model.tokeniser.turns(piece.spoken)):
+                turn = Turn(tokens, 0.0 if index else pause, piece.sound)
+                batches.append(pack([[turn]], state.recent).to(self._device))
+                state = replace(state, recent=(*state.recent, tokens)[-ECHO_TURNS:])
+            state = replace(state, last_end=piece.end)
+        return state, batches
+
+    def _encoded(self, batches: Sequence[Batch]) -> Sequence[Ragged | None]:
+        """Only the pretrained encoder is shared. The rest is little work, and its rounding would depend on a batch."""
+        if self._together is None:
+            return [None] * len(batches)
+        embedded = [self._together.encoder.embedded(batch, self._model.network.marks(batch)) for batch in batches]
+        return [Ragged.of([text]) for text in self._together.read(embedded)]
+
+    def _label(
+        self, state: Conversation, batches: Sequence[Batch], texts: Iterator[Ragged | None]
+    ) -> tuple[Conversation, Tensor]:
+        """Each label's best chance in any turn of an utterance."""
+        context, by_turn = state.context, []
+        for batch in batches:
+            logits, _, context = self._model.network(batch, context, text=next(texts))
+            by_turn.append(self._model.chances(logits[0, 0].cpu()))
+        return replace(state, context=context), torch.stack(by_turn).amax(0)
+
     def _understand(
-        self, state: Conversation, utterance: Utterance, sound: Tensor | None
+        self, state: Conversation, utterance: Utterance, vector: Tensor
     ) -> tuple[Conversation, Understanding]:
-        state, vector = self._listen(state, Speech(utterance.start, utterance.end, spoken_form(utterance.text), sound))
         chances = self._model.heads.named(vector)
         best = vector[self._model.heads.columns["done"]].clamp(min=state.best)
         track = self._tracker.step(state.track, chances, utterance.start, utterance.end)
@@ -103,23 +150,3 @@ class Interpreter:
             outlook=track.outlook,
         )
         return replace(state, best=best, track=track, reader=reader), understanding
-
-    def _listen(self, state: Conversation, speech: Speech) -> tuple[Conversation, Tensor]:
-        """Each label's best chance in any turn of the speech. Only long speech has several."""
-        pieces, by_turn = [speech], []
-        if self._design.unit == "window":
-            pieces = windows_over(speech, state.in_window)
-            near = [each for each in (*state.in_window, speech) if each.end > speech.end - WINDOW_S]
-            state = replace(state, in_window=tuple(near[-IN_A_WINDOW:]))
-        for piece in pieces:
-            pause = 0.0 if state.last_end is None else piece.start - state.last_end
-            for index, tokens in enumerate(self._model.tokeniser.turns(piece.spoken)):
-                state, chances = self._take_turn(state, Turn(tokens, 0.0 if index else pause, piece.sound))
-                by_turn.append(chances)
-            state = replace(state, last_end=piece.end)
-        return state, torch.stack(by_turn).amax(0)
-
-    def _take_turn(self, state: Conversation, turn: Turn) -> tuple[Conversation, Tensor]:
-        output = self._model.network(pack([[turn]], state.recent).to(self._device), state.context)
-        state = replace(state, recent=(*state.recent, turn.tokens)[-ECHO_TURNS:], context=output.memory)
-        return state, self._model.chances(output.logits[0, 0].cpu())

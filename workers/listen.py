@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 
-from django.db.models import Max
 from django.utils import timezone
 
 from cdss.cases import jobs, sound
@@ -62,10 +61,9 @@ def _heard_already(utterance: Utterance, stream: Recording) -> bool:
 def _stop_if_forgotten(case: Case, stream: Recording) -> None:
     """Judged every ten seconds, by the sound that has been recognised, so that a backlog is not taken for silence."""
     heard_until = stream.start_s + stream.recognised_s
-    spoken = case.spoken_until()
-    tapped = case.events.exclude(kind__in=["heard", "monitor", "watched"]).aggregate(time=Max("time", default=0))[
-        "time"
-    ]
-    if not stream.closed and heard_until - max(spoken, tapped, stream.start_s) >= STOP_AFTER_SILENCE_S:
+    since = heard_until - STOP_AFTER_SILENCE_S
+    spoken = case.utterances.filter(start__gt=since - LONGEST_SPEECH_S, end__gt=since)
+    tapped = case.events.filter(time__gt=since).exclude(kind__in=["heard", "monitor", "watched"])
+    if not stream.closed and stream.start_s <= since and not spoken.exists() and not tapped.exists():
         at = case.started_at + timedelta(seconds=heard_until)
         enter(case.pk, f"silence-{stream.pk}-{case.last_seq}", at, Pause(paused=True, after_silence=True), author="")

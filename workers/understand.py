@@ -1,18 +1,15 @@
 """Reads a case's utterances in the order in which they were spoken, and logs what they mean."""
 
 from collections import deque
-from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
-from uuid import UUID
 
-from django.db.models import Q, QuerySet
-from django.dispatch import receiver
+from django.db.models import Max, Q, QuerySet
 
 from cdss.cases import jobs, sound
 from cdss.cases.actions.log import pin_model
 from cdss.cases.actions.speech import record_understanding
 from cdss.cases.models import Case, Job, Utterance
-from cdss.cases.signals import erasing, words_erased
+from cdss.cases.remembered import PerCase
 from cdss.cases.text_models import models_folder
 from recognition.recogniser import Recogniser
 from recognition.understanding.excerpts import Samples
@@ -25,35 +22,42 @@ SLICE = 32
 
 
 class Checkpoint(NamedTuple):
-    """The conversation after a case's first `read` utterances. Without one, a worker reads the case from its start."""
+    """The conversation up to the utterance `last`. Without one, a worker reads the case from its start."""
 
-    read: int
     last: Utterance
     state: "Conversation"
+    # The highest number that the case's utterances had then.
+    newest: int
+
+
+_checkpoints: PerCase[deque[Checkpoint]] = PerCase(lambda: deque(maxlen=16))
 
 
 def understand(job: Job, recogniser: Recogniser) -> float | None:
     utterances = Utterance.objects.filter(case_id=job.subject)
-    if (first := utterances.filter(understood=False).first()) is None:
+    if (first := utterances.filter(understood=False).select_related("case").first()) is None:
         return None
     before = first.case
-    interpreter, checkpoints = interpreter_of(before, recogniser), _checkpoints(before.pk, before.revision)
-    start = _latest_valid(checkpoints, first, utterances)
-    rows = list(utterances.filter(_after(start.last) if start else Q())[:SLICE])
+    interpreter, checkpoints = interpreter_of(before, recogniser), _checkpoints.of(before)
+    start, newest = _latest_valid(checkpoints, first, utterances)
+    rows = list(utterances.filter(_after(start.last) if start else Q(), number__lte=newest)[:SLICE])
     state = start.state if start else interpreter.start()
     state, understandings = interpreter.step(state, [row.spoken for row in rows], map(_sound_of, rows))
+    # What has come since has asked for another run.
+    more = len(rows) == SLICE
     with jobs.holding(job) as case:
         if case.revision != before.revision:
             return 0
         # One that came late changes the context of all after it, so they are read again.
         late = next((index for index, row in enumerate(rows) if not row.understood), None)
         if late is not None:
-            utterances.filter(_after(rows[-1]), understood=True).update(understood=False)
+            if more:
+                utterances.filter(_after(rows[-1]), understood=True).update(understood=False)
             pin_model(case, interpreter.version)
             pin_model(case, interpreter.progress_version)
             record_understanding(case, rows[late:], understandings[late:])
-    checkpoints.append(Checkpoint((start.read if start else 0) + len(rows), rows[-1], state))
-    return 0 if utterances.filter(understood=False).exists() else None
+    checkpoints.append(Checkpoint(rows[-1], state, newest))
+    return 0 if more else None
 
 
 def interpreter_of(case: Case, recogniser: Recogniser) -> "Interpreter":
@@ -65,26 +69,20 @@ def _sound_of(row: Utterance) -> Samples | None:
     return sound.between(row.recording, row.start, row.end) if row.recording else None
 
 
-@lru_cache(128)
-def _checkpoints(case_id: UUID, revision: int) -> deque[Checkpoint]:
-    return deque(maxlen=16)
-
-
-@receiver([erasing, words_erased])
-def _forget_words(**_: object) -> None:
-    _checkpoints.cache_clear()
-
-
 def _latest_valid(
     checkpoints: deque[Checkpoint], first: Utterance, utterances: QuerySet[Utterance]
-) -> Checkpoint | None:
-    """In one revision utterances are only added, so a checkpoint holds while the count up to its last stays."""
+) -> tuple[Checkpoint | None, int]:
+    """In one revision utterances are only added, so a checkpoint holds until one is added that was spoken before it.
+
+    Also gives the highest number of which that is known.
+    """
     while checkpoints:
-        read, last, _ = checkpoints[-1]
-        if (last.start, last.number) < (first.start, first.number) and utterances.exclude(_after(last)).count() == read:
-            return checkpoints[-1]
+        last, _, newest = checkpoints[-1]
+        added = list(utterances.filter(number__gt=newest).order_by().values_list("start", "number"))
+        if (last.start, last.number) < min([(first.start, first.number), *added]):
+            return checkpoints[-1], max((number for _, number in added), default=newest)
         checkpoints.pop()
-    return None
+    return None, utterances.aggregate(newest=Max("number"))["newest"]
 
 
 def _after(row: Utterance) -> Q:

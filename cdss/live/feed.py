@@ -1,114 +1,74 @@
-"""What one screen is sent: the case whenever it has changed, and a beat that proves the link."""
+"""What one screen is sent: the case whenever it has changed, and a beat that proves the link and the database."""
 
 import time
-from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
-from django.db.models import F, OuterRef, Subquery
+from pydantic_core import to_json
 
 from cdss.accounts import audit
 from cdss.accounts.access import Access
-from cdss.accounts.models import Bay
 from cdss.accounts.roles import Ability
-from cdss.cases.access import cases_within, current_case
-from cdss.cases.actions.protocols import current_version
-from cdss.cases.models import Case, Site
-from cdss.cases.reading import clock, fold
-from cdss.cases.text_models import recognised_by
-from cdss.live.listening import listened, listening_of, streams_of
-from cdss.live.nudges import bay_group, case_group
-from cdss.protocol.chart import Chart
-from cdss.protocol.definition import Protocols
-from cdss.protocol.screen.tablet import tablet_view
-from cdss.protocol.screen.wall import wall_view
-from cdss.protocol.view import View
-
-Message = dict[str, Any]
+from cdss.accounts.sockets import in_thread
+from cdss.cases.outages import Outage
+from cdss.live import pictures
+from cdss.live.listening import Listening, judge
+from cdss.live.survey import Sight, Subject, Survey
+from cdss.live.watcher import Watcher
 
 
-@dataclass
-class _Sent:
-    case_id: UUID
-    seq: int
-    view: View
+def serialised(message: dict[str, Any]) -> str:
+    return to_json(message).decode()
+
+
+def outage(cause: Outage) -> str:
+    return serialised({"type": "outage", "now": time.time(), "cause": cause})
 
 
 class Feed:
     def __init__(self, bay_id: int | None = None, case_id: UUID | None = None, wall: bool = False) -> None:
-        self.bay_id, self.case_id, self.wall = bay_id, case_id, wall
-        self.group = bay_group(bay_id) if case_id is None else case_group(case_id)
-        self._sent: _Sent | None = None
+        self.subject, self.wall = Subject(bay_id, case_id), wall
+        self._sent: pictures.Picture | None = None
         self._begun = False
 
-    def allows(self, access: Access) -> bool:
-        if self.bay_id is not None:
-            allowed = access.sees_wall(self.bay_id) if self.wall else access.works_in(self.bay_id)
-            return allowed and Bay.objects.filter(pk=self.bay_id).exists()
+    def allows(self, access: Access, survey: Survey) -> bool:
+        if (bay_id := self.subject.bay_id) is not None:
+            return bay_id in survey.bay_names and (access.sees_wall(bay_id) if self.wall else access.works_in(bay_id))
         # A client may follow a case that it is about to start.
-        case = self._case()
-        return access.can(Ability.BEDSIDE) and (case is None or self._shows(case, access))
+        if (sight := survey.sight_of(self.subject)) is None or access.bay_id is None or sight.case.sample:
+            return access.can(Ability.BEDSIDE)
+        return access.can(Ability.BEDSIDE) and survey.current.get(access.bay_id) == sight.case.pk
 
-    def messages(self, access: Access) -> list[Message]:
-        first, self._begun = not self._begun, True
-        messages: list[Message] = [{"type": "blank", "view": _blank_view()}] if first and not self.wall else []
-        case, listening = self._case(), None
-        if case is None or not self._shows(case, access):
-            if first or self._sent:
-                messages.append({"type": "case", "case": None})
-            case = self._sent = None
-        else:
-            streams, folded = streams_of(case), fold(case)
-            now, sent = clock(case, folded), self._sent
-            if sent is None or sent.case_id != case.pk:
+    async def messages(self, access: Access, survey: Survey, watcher: Watcher) -> list[str]:
+        """It is for the caller to ask `allows` first. If this raises, nothing counts as sent."""
+        messages = [] if self._begun or self.wall else [await in_thread(pictures.blank)]
+        sight, picture = survey.sight_of(self.subject), None
+        if sight is None:
+            messages += [] if self._begun and not self._sent else [serialised({"type": "case", "case": None})]
+        elif (picture := await watcher.picture_of(sight, survey)) is not self._sent:
+            if self._sent is None or self._sent.case.pk != sight.case.pk:
                 what = "Watched the wall display" if self.wall else "Followed the checklist"
-                audit.record(access, audit.Action.VIEW, what, case.pk, once=True)
-            if sent is None or (sent.case_id, sent.seq) != (case.pk, folded.seq) or now >= sent.view["fresh_until"]:
-                view = tablet_view(
-                    folded.chart, folded.alerts, now, recognised_by(case.text_model), listened(case, streams)
-                )
-                sent = self._sent = _Sent(case.pk, folded.seq, view)
-                messages.append({"type": "case", "case": self._describe(case, sent)})
-            listening = listening_of(case, streams, sent.view)
-            # A microphone goes by the name of whoever is signed in on it.
-            listening["device"] = None if self.wall else listening["device"]
-        neighbours = [] if self.wall or case is None or case.sample else _neighbours(case)
-        return [*messages, {"type": "beat", "now": time.time(), "listening": listening, "neighbours": neighbours}]
-
-    def _shows(self, case: Case, access: Access) -> bool:
-        if self.case_id is None:
-            return access.reaches(case.bay_id)
-        return cases_within(access).filter(pk=case.pk).exists()
-
-    def _case(self) -> Case | None:
-        cases = Case.objects.filter(pk=self.case_id) if self.case_id else current_case(self.bay_id or 0)
-        return cases.select_related("bay").first()
-
-    def _describe(self, case: Case, sent: _Sent) -> Message:
-        view = sent.view.copy()
-        if case.silent:
-            view["alerts"] = []
-        return {
-            "id": str(case.pk),
-            "bay": case.bay.name if case.bay else None,
-            "started_at": case.started_at.timestamp(),
-            "live": case.live,
-            "sample": case.sample,
-            "silent": case.silent,
-            "seq": sent.seq,
-            "view": wall_view(view) if self.wall else view,
+                await in_thread(audit.record, access, audit.Action.VIEW, what, sight.case.pk, once=True)
+            messages.append(picture.for_wall if self.wall else picture.for_tablet)
+        listening = await self._listening(sight, picture, survey) if sight and picture else None
+        self._begun, self._sent = True, picture
+        beat = {
+            "type": "beat",
+            "now": time.time(),
+            "listening": listening,
+            "neighbours": self._neighbours(sight, survey) if sight else [],
         }
+        return [*messages, serialised(beat)]
 
+    async def _listening(self, sight: Sight, picture: pictures.Picture, survey: Survey) -> Listening:
+        listening = await in_thread(judge, sight.case, sight.streams, picture.view, sight.failures, sight.waiting)
+        # A microphone goes by the name of whoever is signed in on it.
+        listening["device"] = None if self.wall else listening["device"]
+        return listening
 
-def _blank_view() -> View:
-    """What a tablet shows for a case that it starts without a network."""
-    protocols = Protocols(adult=current_version("adult").protocol, paediatric=current_version("paediatric").protocol)
-    return tablet_view(Chart([], protocols), [], 0, recognised_by(Site.get().text_model), [])
-
-
-def _neighbours(case: Case) -> list[Message]:
-    latest = Case.objects.filter(bay=OuterRef("pk")).exclude(bay__cleared_at__gt=F("started_at"))
-    latest = latest.order_by("-started_at")[:1]
-    bays = Bay.objects.annotate(latest=Subquery(latest.values("pk")), ended=Subquery(latest.values("ended")))
-    others = bays.filter(ended=False).exclude(latest=case.pk).values_list("latest", "name")
-    return [{"case": str(case_id), "bay": name} for case_id, name in others]
+    def _neighbours(self, sight: Sight, survey: Survey) -> list[Any]:
+        if self.wall or sight.case.sample:
+            return []
+        others = dict(survey.running)
+        others.pop(sight.case.pk, None)
+        return list(others.values())

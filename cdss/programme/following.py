@@ -5,13 +5,14 @@ from typing import Any
 
 from django.db.models.signals import post_save
 from django.dispatch import receiver
+from django.utils import timezone
 
 from cdss.cases import jobs
 from cdss.cases.models import Case, Event, Recording
 from cdss.cases.signals import case_written, erasing, words_erased
 from cdss.programme import index
 from cdss.programme.models import Summary
-from cdss.programme.tasks import scrub_index, summarise_case
+from cdss.programme.tasks import WHILE_RUNNING_S, pause_while_running_s, scrub_index, summarise_case
 from cdss.review.signals import review_changed
 
 
@@ -19,7 +20,16 @@ from cdss.review.signals import review_changed
 def follow_log(case: Case, events: Sequence[Event], **_: Any) -> None:
     if not case.last_seq:
         Summary.objects.get_or_create(case=case)
-    summarise_case.request(case.pk, case)
+    delay_s = pause_while_running_s(case) if _goes_on(case, events) else summarise_case.delay_s
+    jobs.request(case, summarise_case.kind, case.pk, summarise_case.queue, delay_s)
+
+
+def _goes_on(case: Case, events: Sequence[Event]) -> bool:
+    """Whether more will follow in seconds: at a bedside, or where the API has been fed in step with the clock."""
+    if not events or case.ended or any(event.afterwards or event.kind == "end" for event in events):
+        return False
+    age_s = case.seconds_at(timezone.now())
+    return case.live or abs(age_s - events[-1].time) < WHILE_RUNNING_S < age_s
 
 
 @receiver(post_save, sender=Recording)

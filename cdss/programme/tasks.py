@@ -4,12 +4,20 @@ from cdss.programme import index
 from cdss.programme.summaries import SUMMARISE, summarise
 
 WHILE_RUNNING_S = 30
+EVENTS_OF_A_USUAL_CASE = 300
+
+
+def pause_while_running_s(case: Case) -> float:
+    """A summary reads the whole case, so a long one is summarised more seldom."""
+    return WHILE_RUNNING_S * max(case.last_seq / EVENTS_OF_A_USUAL_CASE, 1)
 
 
 @task(SUMMARISE, Job.Queue.CHORES, delay_s=3)
 def summarise_case(job: Job) -> float | None:
     try:
-        return None if summarise(job.subject, job.requests) else WHILE_RUNNING_S
+        if summarise(job.subject, job.requests):
+            return None
+        return pause_while_running_s(Case.objects.get(pk=job.subject))
     except Case.DoesNotExist:
         return None
 

@@ -1,6 +1,8 @@
 """A BERT text encoder that loads public checkpoints. Importing transformers for this would cost seconds at start-up."""
 
 import json
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -33,10 +35,10 @@ class Layer(nn.Module):
         self.narrow = nn.Linear(inner, width)
         self.narrow_norm = nn.LayerNorm(width, epsilon)
 
-    def forward(self, states: Tensor, visible: Tensor) -> Tensor:
+    def forward(self, states: Tensor, attend: Callable[[Tensor, Tensor, Tensor], Tensor]) -> Tensor:
         dropout = DROPOUT if self.training else 0.0
         query, key, value = self.project(states).unflatten(-1, (3, self.heads, -1)).permute(2, 0, 3, 1, 4)
-        attended = functional.scaled_dot_product_attention(query, key, value, visible, dropout)
+        attended = attend(query, key, value)
         states = self.mix_norm(states + functional.dropout(self.mix(attended.transpose(1, 2).flatten(2)), dropout))
         change = self.narrow(functional.gelu(self.widen(states)))
         return self.narrow_norm.forward(states + functional.dropout(change, dropout))
@@ -59,12 +61,28 @@ class TextEncoder(nn.Module):
         self.load_state_dict(weights, assign=True)
 
     def forward(self, batch: Batch, marks: Tensor | float) -> Ragged:
-        states: Tensor = self.norm(self.words(batch.tokens) + self.positions(batch.positions) + marks)
-        states = functional.dropout(states, DROPOUT, self.training)
+        states = functional.dropout(self.embedded(batch, marks), DROPOUT, self.training)
         visible = batch.turns[:, None, :, None] == batch.turns[:, None, None, :]
+        attend = partial(functional.scaled_dot_product_attention, attn_mask=visible, dropout_p=DROPOUT * self.training)
         for layer in self.layers:
-            states = layer(states, visible)
+            states = layer(states, attend)
         return batch.by_turn(states)
+
+    def embedded(self, batch: Batch, marks: Tensor | float) -> Tensor:
+        return self.norm.forward(self.words(batch.tokens) + self.positions(batch.positions) + marks)
+
+    def read_apart(self, turns: Sequence[Tensor]) -> Sequence[Tensor]:
+        """For embedded turns. Each attends by itself, since even a masked neighbour would change the rounding."""
+        lengths = [turn.shape[1] for turn in turns]
+
+        def attend(*parts: Tensor) -> Tensor:
+            by_turn = zip(*(part.split_with_sizes(lengths, 2) for part in parts), strict=True)
+            return torch.cat([functional.scaled_dot_product_attention(*each) for each in by_turn], 2)
+
+        states = torch.cat(list(turns), 1)
+        for layer in self.layers:
+            states = layer(states, attend)
+        return states[0].split_with_sizes(lengths)
 
 
 def _renamed(public: dict[str, Tensor], layers: int) -> dict[str, Tensor]:

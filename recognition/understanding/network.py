@@ -76,9 +76,11 @@ class Network(nn.Module):
     def device(self) -> torch.device:
         return self.by_turn.weight.device
 
-    def forward(self, batch: Batch, memory: Memory = None, nudge: Tensor | float = 0.0) -> Output:
-        """`nudge` is added to the word vectors, for adversarial training."""
-        parts = self._encoded(batch, nudge)
+    def forward(
+        self, batch: Batch, memory: Memory = None, nudge: Tensor | float = 0.0, text: Ragged | None = None
+    ) -> Output:
+        """`nudge` is added to the word vectors, for adversarial training. `text` is the encoder's, if it has run."""
+        parts = self._encoded(batch, nudge, text)
         turns = self.dropout(self.turn(parts)).unflatten(0, batch.pauses.shape[:2])
         with torch.autocast(turns.device.type, enabled=False):
             context, memory = self.context(turns.float() + self.pause(batch.pauses), memory)
@@ -91,11 +93,14 @@ class Network(nn.Module):
         evidence = words.holding(self.by_word(functional.gelu(words.values + steering))).pooled()
         return Output(self.by_turn(joint) + evidence.view(*joint.shape[:2], -1), self.alone(turns), memory)
 
-    def _encoded(self, batch: Batch, nudge: Tensor | float) -> list[Ragged]:
+    def marks(self, batch: Batch) -> Tensor | float:
+        """What is added to the vector of a word that echoes an earlier turn."""
+        return functional.one_hot(batch.echoes, len(self.echo)).float() @ self.echo if self._reads_words else 0
+
+    def _encoded(self, batch: Batch, nudge: Tensor | float, text: Ragged | None) -> list[Ragged]:
         parts = []
         if self.encoder:
-            echoes = functional.one_hot(batch.echoes, len(self.echo)).float() @ self.echo if self._reads_words else 0
-            text = self.encoder(batch, echoes + nudge)
+            text = text or self.encoder(batch, self.marks(batch) + nudge)
             parts.append(text.holding(self.dropout(text.values)))
         if self.listener:
             # In half precision, a processor's convolutions gave wild gradients at some lengths.

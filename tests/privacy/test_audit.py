@@ -14,6 +14,7 @@ from cdss.cases.models import Recording, Utterance
 from cdss.live.commands import obey
 from cdss.live.feed import Feed
 from tests.people import client_as, token_client, user_as
+from tests.screens import shown
 
 pytestmark = pytest.mark.django_db
 
@@ -60,7 +61,7 @@ def test_the_socket_writes_each_tap_and_that_the_case_was_followed():
     access, feed = Access.of(user_as(Role.DEVICE, "Tablet", bay)), Feed(bay)
     for command in ({"type": "start", "bay": bay}, {"type": "entry", "entry": {"kind": "end"}}):
         obey(json.dumps(command | {"id": str(uuid4()), "case": str(case_id), "at": timezone.now().timestamp()}), access)
-        feed.messages(access)
+        shown(feed, access)
     assert trail() == [("Tablet", action, case_id) for action in ("change", "view", "change")]
 
 

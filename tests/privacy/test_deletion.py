@@ -30,6 +30,7 @@ from cdss.privacy.retention import schedule_of
 from cdss.privacy.tasks import apply_retention
 from tests.logs import Log
 from tests.people import client_as
+from tests.screens import shown
 from workers import tasks
 
 JSON = "application/json"
@@ -258,7 +259,7 @@ def test_a_tablet_neither_brings_an_erased_case_back_nor_falls_back_to_the_patie
     assert admin.post(f"/api/v1/cases/{case.pk}/erasure/").status_code == 204
     access = Access.of(tablet.user)
     assert tablet.get(f"/cases/{earlier.pk}/transcript/").status_code == 404
-    assert {"type": "case", "case": None} in Feed(bay).messages(access)
+    assert {"type": "case", "case": None} in shown(Feed(bay), access)
     again = {"type": "start", "id": str(uuid4()), "case": str(case.pk), "bay": bay, "at": case.started_at.timestamp()}
     assert obey(json.dumps(again), access)["error"] == "this case has been erased"
     assert list(Case.objects.all()) == [earlier]

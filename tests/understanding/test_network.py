@@ -11,7 +11,7 @@ from recognition.understanding.claims import tick_bar
 from recognition.understanding.context import HISTORY, History
 from recognition.understanding.encoder import TextEncoder
 from recognition.understanding.heads import Heads
-from recognition.understanding.integers import IntegerLinear
+from recognition.understanding.linear import IntegerLinear
 from recognition.understanding.network import Network
 from recognition.understanding.sound import BANDS
 from recognition.understanding.text import Vocabulary

@@ -12,6 +12,7 @@ from cdss.cases.actions.entries import time_of
 from cdss.cases.actions.log import announce, locked
 from cdss.cases.errors import ConflictError, RefusedError
 from cdss.cases.models import Case, Job, Recording
+from cdss.cases.remembered import PerCase
 from cdss.protocol.events import LONGEST_CASE_S
 
 CHUNKS_A_SECOND = 10
@@ -21,6 +22,10 @@ MOST_CHUNKS_A_FRAME = 100
 AHEAD_OF_THE_CLOCK_S = 60
 # Digital silence for longer than this is a microphone that was off, not a quiet room.
 SHORTEST_GAP_S = 3
+# A microphone that gates its noise leaves a gap at every pause, and the list is written with each chunk.
+MOST_STRETCHES = 100
+
+_unrecorded: PerCase[dict[int, list[tuple[float, float]]]] = PerCase(dict)
 
 
 def open_stream(case_id: UUID, stream_id: UUID, at: datetime, device: str) -> None:
@@ -60,17 +65,33 @@ def store_chunks(case_id: UUID, stream_id: UUID, first: int, data: bytes) -> int
         begin = max(first, stored)
         chunks = np.frombuffer(data, "<i2").reshape(count, CHUNK_SAMPLES)[begin - first :].copy()
         times = stream.start_s + np.arange(begin, end) / CHUNKS_A_SECOND
-        for paused_from, paused_until in case.paused() + case.redacted() + _next_patient(case):
+        for paused_from, paused_until in _not_to_be_recorded(case):
             chunks[(times >= paused_from) & (times < paused_until)] = 0
         sound.write(stream, begin * CHUNK_SAMPLES, chunks.ravel())
         stream.length_s, stream.fed_at = end / CHUNKS_A_SECOND, timezone.now()
         for time in times[chunks.any(axis=1)].tolist():
-            if not stream.audible or time - stream.audible[-1][1] > SHORTEST_GAP_S:
-                stream.audible.append([round(time, 3), 0])
-            stream.audible[-1][1] = round(time + 1 / CHUNKS_A_SECOND, 3)
+            _note_audible(stream.audible, time)
         stream.save(update_fields=["length_s", "fed_at", "audible"])
         jobs.request(case, Job.Kind.LISTEN, stream.pk, Job.Queue.LIVE)
         return end
+
+
+def _note_audible(stretches: list[list[float]], time: float) -> None:
+    if not stretches or time - stretches[-1][1] > SHORTEST_GAP_S:
+        stretches.append([round(time, 3), 0])
+    stretches[-1][1] = round(time + 1 / CHUNKS_A_SECOND, 3)
+    if len(stretches) > MOST_STRETCHES:
+        # The shortest gap in the older half is closed.
+        before = min(range(MOST_STRETCHES // 2), key=lambda index: stretches[index + 1][0] - stretches[index][1])
+        stretches[before][1] = stretches.pop(before + 1)[1]
+
+
+def _not_to_be_recorded(case: Case) -> list[tuple[float, float]]:
+    """Only an event changes the pauses and redactions, and a case has many more chunks than events."""
+    if case.last_seq not in (known := _unrecorded.of(case)):
+        known.clear()
+        known[case.last_seq] = case.paused() + case.redacted()
+    return known[case.last_seq] + _next_patient(case)
 
 
 def _next_patient(case: Case) -> list[tuple[float, float]]:

@@ -1,0 +1,91 @@
+"""Reads all that a process's screens follow, in the same few queries however many they are."""
+
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import timedelta
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db.models import F, Min, OuterRef, Q, QuerySet, Subquery
+from django.utils import timezone
+
+from cdss.accounts.models import Bay
+from cdss.cases.models import Case, Job, Recording, Utterance
+from cdss.protocol.events import LONGEST_CASE_S
+
+
+class Subject(NamedTuple):
+    """A screen follows a bay's current case, or else one case."""
+
+    bay_id: int | None = None
+    case_id: UUID | None = None
+
+
+@dataclass(frozen=True)
+class Sight:
+    """A case as it stood."""
+
+    case: Case
+    recordings: Sequence[Recording]
+    # The error of each failed job, by its subject.
+    failures: Mapping[UUID, str]
+    # The end of the oldest utterance that is not yet understood.
+    waiting: float | None
+
+    @property
+    def streams(self) -> list[Recording]:
+        return [each for each in self.recordings if each.kind == Recording.Kind.STREAM]
+
+
+@dataclass(frozen=True)
+class Survey:
+    bay_names: Mapping[int, str]
+    current: Mapping[int | None, UUID]
+    # Each bay's case that has not ended, as a beat names it.
+    running: Mapping[UUID, Mapping[str, str]]
+    sights: Mapping[UUID | None, Sight]
+
+    def sight_of(self, subject: Subject) -> Sight | None:
+        return self.sights.get(subject.case_id or self.current.get(subject.bay_id))
+
+
+def current_cases() -> QuerySet[Case]:
+    latest = Case.objects.filter(bay=OuterRef("pk")).order_by("-started_at").values("pk")[:1]
+    cases = Case.objects.filter(pk__in=Bay.objects.annotate(latest=Subquery(latest)).values("latest"))
+    long_over = Q(ended=True, started_at__lt=timezone.now() - timedelta(seconds=LONGEST_CASE_S))
+    return cases.exclude(long_over | Q(bay__cleared_at__gt=F("started_at")))
+
+
+def survey_of(subjects: Collection[Subject]) -> Survey:
+    in_bays = list(current_cases().order_by("bay").values_list("bay", "pk", "ended"))
+    names = dict(Bay.objects.values_list("pk", "name"))
+    current: dict[int | None, UUID] = {bay: case for bay, case, _ in in_bays}
+    running = {case: {"case": str(case), "bay": names[bay]} for bay, case, ended in in_bays if not ended}
+    followed = {case for each in subjects if (case := each.case_id or current.get(each.bay_id))}
+    return Survey(names, current, running, _sights(followed))
+
+
+def with_new_events(survey: Survey, case_ids: Collection[UUID]) -> Survey | None:
+    """In one query, for the commonest change. None if something else has happened, which takes a whole survey."""
+    sights = dict(survey.sights)
+    if not all(case_id in sights for case_id in case_ids):
+        return None
+    cases = Case.objects.in_bulk(case_ids)
+    for case_id in case_ids:
+        before, case = sights[case_id].case, cases.get(case_id)
+        if case is None or case.last_seq == before.last_seq or case.ended != before.ended:
+            return None
+        sights[case_id] = replace(sights[case_id], case=case)
+    return replace(survey, sights=sights)
+
+
+def _sights(case_ids: Collection[UUID]) -> dict[UUID | None, Sight]:
+    cases = list(Case.objects.filter(pk__in=case_ids))
+    recordings = defaultdict(list)
+    for recording in Recording.objects.filter(case__in=case_ids).defer("state"):
+        recordings[recording.case_id].append(recording)
+    failures = dict(Job.objects.filter(case__in=case_ids).exclude(error="").values_list("subject", "error"))
+    unread = Utterance.objects.filter(case__in=case_ids, understood=False)
+    waiting = dict(unread.order_by().values_list("case").annotate(Min("end")))
+    return {case.pk: Sight(case, recordings[case.pk], failures, waiting.get(case.pk)) for case in cases}
