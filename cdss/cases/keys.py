@@ -47,8 +47,12 @@ def load(key_id: str) -> bytes:
     return key
 
 
-def history() -> list[str]:
-    path = Path(settings.MEDIA_ROOT, HISTORY)
+def all_in(folder: Path) -> list[bytes]:
+    return [path.read_bytes() for path in folder.glob("*.key")]
+
+
+def history(recordings: Path | None = None) -> list[str]:
+    path = Path(recordings or settings.MEDIA_ROOT, HISTORY)
     return path.read_text().split() if path.exists() else []
 
 

@@ -65,7 +65,7 @@ def rotate(lost: bool) -> None:
         from cdss.privacy import keyring
 
         click.echo(f"The new key is {keyring.rotate(lost)}. Back it up with `cdss keys backup FILE`.")
-    with _explained():
+    with explained():
         keyring.rewrap_all()
 
 
@@ -73,7 +73,7 @@ def require_key() -> None:
     """Call it once the database is open."""
     from cdss.cases.keys import current_id, load
 
-    with _explained():
+    with explained():
         load(current_id())
 
 
@@ -82,13 +82,13 @@ def _audited(what: str, action: str = "change") -> Iterator[None]:
     open_database()
     from cdss.accounts import audit
 
-    with _explained():
+    with explained():
         yield
     audit.record(audit.COMMAND_LINE, audit.Action(action), what)
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def explained() -> Iterator[None]:
     from cdss.cases.errors import RefusedError
 
     try:

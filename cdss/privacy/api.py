@@ -110,6 +110,9 @@ class CaseHold(APIView):
 
 
 class Erasure(APIView):
+    # Files go after the commit, and a second erasure finds no case.
+    keeps_own_keys = True
+
     @needs(Ability.ERASE, what="Erased the case")
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, case_id: UUID) -> Response:

@@ -30,20 +30,25 @@ def erase(case_id: UUID) -> None:
         refuse_if_held(case)
         if scrubbing.listening().filter(case=case).exists():
             raise ConflictError("A microphone is recording this case. End the case first.")
-        erasing.send(None, case=case)
-        ids = [case_id, *case.aliases.values_list("pk", flat=True)]
-        ErasedCase.objects.bulk_create([ErasedCase(pk=each) for each in ids])
-        earlier = Q(cleared_at=None) | Q(cleared_at__lt=case.started_at)
-        Bay.objects.filter(earlier, case=case).update(cleared_at=case.started_at)
-        announce(case)
-        case.delete()
-        scrubbing.scrub_database.request()
-        sweep_erased.request()
+        remove(case)
     # Should it fail, the job tries again and reports why.
     with suppress(OSError):
         delete_case_files(case_id)
     forget_folds()
     scrubbing.scrub_if_quick()
+
+
+def remove(case: Case) -> None:
+    """Its rows go now, and a job sweeps up its files. `case` comes from `locked`."""
+    erasing.send(None, case=case)
+    ids = [case.pk, *case.aliases.values_list("pk", flat=True)]
+    ErasedCase.objects.bulk_create([ErasedCase(pk=each) for each in ids])
+    earlier = Q(cleared_at=None) | Q(cleared_at__lt=case.started_at)
+    Bay.objects.filter(earlier, case=case).update(cleared_at=case.started_at)
+    announce(case)
+    case.delete()
+    scrubbing.scrub_database.request()
+    sweep_erased.request()
 
 
 def expire(case_id: UUID, part: Part) -> None:

@@ -49,7 +49,7 @@ def status() -> KeyStatus:
     except keys.KeyProblemError as error:
         problem = str(error)
     backups = dict(KeyBackup.objects.values_list("key_id", "made_at"))
-    known = [Key(id, not age, _is_present(id), backups.get(id)) for age, id in enumerate(keys.history()[::-1])]
+    known = [Key(id, not age, is_present(id), backups.get(id)) for age, id in enumerate(keys.history()[::-1])]
     return KeyStatus(known, bool(job and job.due_at), problem)
 
 
@@ -57,16 +57,20 @@ def backup(passphrase: str) -> bytes:
     """The current key and every earlier one that is still here."""
     if len(passphrase) < SHORTEST_PASSPHRASE:
         raise RefusedError(f"The passphrase needs at least {SHORTEST_PASSPHRASE} characters.")
-    ids, salt = {keys.current_id(), *filter(_is_present, keys.history())}, secrets.token_bytes(SALT_BYTES)
+    ids, salt = {keys.current_id(), *filter(is_present, keys.history())}, secrets.token_bytes(SALT_BYTES)
     return MAGIC + salt + _cipher(passphrase, salt).encrypt(NONCE, b"".join(map(keys.load, ids)), MAGIC)
 
 
 def note_backup() -> None:
-    for key_id in filter(_is_present, keys.history()):
+    for key_id in filter(is_present, keys.history()):
         KeyBackup(key_id).save()
 
 
 def restore(content: bytes, passphrase: str) -> list[str]:
+    return [keys.keep(key) for key in opened(content, passphrase)]
+
+
+def opened(content: bytes, passphrase: str) -> list[bytes]:
     if not content.startswith(MAGIC):
         raise RefusedError("This file is not a backup of keys.")
     body = content.removeprefix(MAGIC)
@@ -74,7 +78,7 @@ def restore(content: bytes, passphrase: str) -> list[str]:
         joined = _cipher(passphrase, body[:SALT_BYTES]).decrypt(NONCE, body[SALT_BYTES:], MAGIC)
     except InvalidTag:
         raise RefusedError("The passphrase is wrong, or the backup is damaged.") from None
-    return [keys.keep(joined[start : start + keys.KEY_BYTES]) for start in range(0, len(joined), keys.KEY_BYTES)]
+    return [joined[start : start + keys.KEY_BYTES] for start in range(0, len(joined), keys.KEY_BYTES)]
 
 
 def rotate(old_key_is_lost: bool = False) -> str:
@@ -106,7 +110,7 @@ def rewrap_all() -> None:
         raise RefusedError(f"Files that are damaged, or whose key is missing, stay as they were: {unreadable:,}.")
 
 
-def _is_present(key_id: str) -> bool:
+def is_present(key_id: str) -> bool:
     with suppress(keys.KeyProblemError):
         return bool(keys.load(key_id))
     return False

@@ -1,6 +1,6 @@
-"""Takes deleted words out of SQLite's file.
+"""Takes deleted words out of the database's files.
 
-Its `secure_delete` misses the stale copies that moving a row within a page leaves behind. Only rewriting the file
+SQLite's `secure_delete` misses the stale copies that moving a row within a page leaves behind. Only rewriting the file
 removes those, and writers wait meanwhile.
 """
 
@@ -16,6 +16,7 @@ from django.utils import timezone
 from cdss.cases.models import Case, Event, Job, Recording
 from cdss.cases.reading import forget_folds
 from cdss.cases.tasks import task
+from cdss.privacy import vacuum
 
 QUICK_BYTES = 32 * 2**20
 ASK_AGAIN_S = 60
@@ -32,8 +33,8 @@ def listening() -> QuerySet[Recording]:
 @task("scrub", Job.Queue.CHORES, delay_s=2)
 def scrub_database(job: Job) -> float | None:
     forget_folds()
-    if connection.vendor != "sqlite":
-        return None
+    if connection.vendor == "postgresql":
+        return None if vacuum.rewrite_tables(QUICK_BYTES if _is_busy() else vacuum.LARGEST_BYTES) else ASK_AGAIN_S
     return None if (_is_quick() or not _is_busy()) and _rewrite() else ASK_AGAIN_S
 
 

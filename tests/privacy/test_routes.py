@@ -136,7 +136,7 @@ def test_each_caller_reaches_its_routes_and_no_other_and_is_audited(ward, caller
         response, audited = ward.ask(caller, method, route)
         status = response.status_code
         let_in = status not in (401, 403) or "refuses" in notes
-        if let_in != (caller in who) or status >= 500:
+        if let_in != (caller in who) or (status >= 500 and "unready" not in notes):
             faults.append(f"{method} {route} answers {status}")
         must_audit = "case_id" in route or (method != "GET" and route.startswith("/api/"))
         if status < 400 and must_audit and not audited and "unaudited" not in notes:

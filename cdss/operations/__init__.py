@@ -1,0 +1,1 @@
+"""What an operator needs: readiness, metrics, a doctor, backups, and the move to the hospital set-up."""

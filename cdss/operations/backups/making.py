@@ -1,0 +1,71 @@
+"""Writes a backup, and reads it back before it takes its name."""
+
+import os
+import tempfile
+from contextlib import suppress
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+
+from django.conf import settings
+from django.db import DEFAULT_DB_ALIAS, Error
+from django.utils import timezone
+
+from cdss.accounts import audit
+from cdss.cases import keys
+from cdss.cases.encryption import sync
+from cdss.cases.errors import RefusedError
+from cdss.data_folder import replace_private, sync_folder
+from cdss.operations.backups import archive
+from cdss.operations.backups.parts import Closing
+from cdss.operations.backups.restoring import read_through
+from cdss.operations.backups.source import Source
+from cdss.privacy import keyring
+
+LAST_BACKUP = "last-backup.txt"
+
+
+def back_up(path: Path, passphrase: str | None) -> tuple[Closing, set[str]]:
+    """With a passphrase the keys go in too. Returns what it holds, and the keys that it needs which have no copy."""
+    if path.exists():
+        raise RefusedError(f"{path} exists, and is not overwritten.")
+    if not path.parent.is_dir():
+        raise RefusedError(f"{path.parent} is not a folder.")
+    source = Source(DEFAULT_DB_ALIAS, settings.DATA, settings.KEYS)
+    label = archive.Label(
+        release=version("cdss"),
+        made_at=timezone.now(),
+        migrations=source.migrations,
+        key_id=keys.current_id(),
+        keys="" if passphrase is None else keyring.backup(passphrase).hex(),
+    )
+    _write(path, label, source)
+    # A full data disk is a reason to back up, and must not make it fail.
+    with suppress(Error, OSError):
+        replace_private(settings.DATA / LAST_BACKUP, label.made_at.isoformat().encode())
+        audit.record(audit.COMMAND_LINE, audit.Action.EXPORT, "Wrote a backup of the site")
+    copied = set(source.tables["privacy.KeyBackup"]._base_manager.values_list("pk", flat=True))
+    return source.closing, set() if label.keys else {label.key_id, *source.closing.key_ids} - copied
+
+
+def last_backup() -> datetime | None:
+    with suppress(OSError, ValueError):
+        return datetime.fromisoformat((settings.DATA / LAST_BACKUP).read_text()).astimezone(UTC)
+    return None
+
+
+def _write(path: Path, label: archive.Label, source: Source) -> None:
+    key = keys.load(label.key_id)
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".unfinished")
+    try:
+        with os.fdopen(descriptor, "w+b") as file:
+            archive.write(file, label, key, source.parts())
+            sync(file)
+            file.seek(0)
+            read_through(archive.Archive(file), key)
+        if keys.current_id() != label.key_id:
+            raise RefusedError("The key was rotated during the backup. Back up the new key, and try again.")
+        Path(name).replace(path)
+        sync_folder(path.parent)
+    finally:
+        Path(name).unlink(missing_ok=True)

@@ -1,0 +1,47 @@
+"""Takes deleted words out of PostgreSQL's tables. Its own vacuum only marks their space as free."""
+
+from django.apps import apps
+from django.db import OperationalError, connection
+from django.db.models import Model
+from psycopg.errors import LockNotAvailable
+
+from cdss.cases.models import Case, Job
+
+# Readers and writers of a table wait while it is rewritten.
+LARGEST_BYTES = 512 * 2**20
+WAIT_FOR_LOCK = "200ms"
+# Such as a backup's. A rewrite keeps the rows that it may still read.
+OLDER_TRANSACTIONS = """
+    SELECT count(*) FROM pg_stat_activity
+    WHERE datname = current_database() AND backend_type = 'client backend' AND pid <> pg_backend_pid()
+    AND (backend_xmin IS NOT NULL OR backend_xid IS NOT NULL) AND xact_start < now() - interval '1 second'
+"""
+
+
+def rewrite_tables(most_bytes: int) -> bool:
+    """Whether it is done. A table of over `most_bytes` waits for another time, unless no time would do."""
+    with connection.cursor() as cursor:
+        cursor.execute(OLDER_TRANSACTIONS)
+        if cursor.fetchone()[0]:
+            return False
+        sql = "SELECT name, pg_total_relation_size(name::regclass) FROM unnest(%s::text[]) AS name"
+        cursor.execute(sql, [[model._meta.db_table for model in apps.get_models() if _belongs_to_a_case(model)]])
+        sizes = {name: size for name, size in cursor.fetchall() if size <= LARGEST_BYTES}
+        if max(sizes.values()) > most_bytes:
+            return False
+        cursor.execute(f"SET lock_timeout = '{WAIT_FOR_LOCK}'")
+        try:
+            cursor.execute(f"VACUUM FULL {', '.join(map(connection.ops.quote_name, sizes))}")
+        except OperationalError as error:
+            if not isinstance(error.__cause__, LockNotAvailable):
+                raise
+            return False
+        finally:
+            cursor.execute("RESET lock_timeout")
+    return True
+
+
+def _belongs_to_a_case(model: type[Model]) -> bool:
+    owners = {field.related_model for field in model._meta.concrete_fields if field.is_relation} - {model}
+    # Jobs hold no words, and every worker would wait for them.
+    return model is not Job and any(owner is Case or _belongs_to_a_case(owner) for owner in owners)
