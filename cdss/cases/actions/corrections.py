@@ -6,7 +6,7 @@ from django.db.models import Q
 
 from cdss.cases import jobs
 from cdss.cases.actions.entries import append_once
-from cdss.cases.actions.erasure import ERASED, erase_words
+from cdss.cases.actions.erasure import erase_confirmed_details, erase_words
 from cdss.cases.actions.log import locked, revise
 from cdss.cases.errors import ConflictError, RefusedError
 from cdss.cases.models import Case, Job, Site, Utterance
@@ -77,22 +77,9 @@ def _redact(case: Case, start: float, end: float) -> None:
         raise RefusedError("the stretch must end after it starts")
     if case.jobs.filter(queue__in=Job.RECOGNITION, due_at__isnull=False).exists():
         raise RefusedError("the case is still being recognised: redact it once that has finished")
-    _erase_details(case, start, end)
+    erase_confirmed_details(case, start, end)
     erase_words(case, start, end)
     redacting.send(None, case=case, start=start, end=end)
-
-
-def _erase_details(case: Case, start: float, end: float) -> None:
-    """A detail that a person confirmed quotes its line, however much later they did so."""
-    lines = dict(case.utterances.filter(start__lt=end, end__gt=start).values_list("number", "end"))
-    last, quoted, entered = max([end, *lines.values()]), {f"u{number}" for number in lines}, []
-    for event in case.events.filter(kind="enter").order_by("seq"):
-        if start <= event.time <= last or any(each.rpartition("/")[0] in quoted for each in event.body["replaces"]):
-            quoted.add(event.command_id)
-            entered.append(event)
-    for value in (value for event in entered for value in event.body["values"] if value["kind"] == "detail"):
-        value["text"] = ERASED
-    case.events.bulk_update(entered, ["body"], batch_size=200)
 
 
 def _utterance(case: Case, number: int) -> Utterance:
