@@ -11,6 +11,7 @@ import torch
 
 from benchmarks.papers import multicat
 from benchmarks.papers.voices import spoken
+from recognition.tables import markdown, markdown_row
 from recognition.training.calibration import fit_calibration
 from recognition.training.corpus import Case, digest, heads_of, load_cases
 from recognition.training.lessons import predict
@@ -56,16 +57,16 @@ def main(cache: Path, table: Path | None, epochs: float, size: float, seed: int)
         return replace(RECIPES[name], **SHARED | settings | changes)
 
     cases = load_cases([CORPUS])
-    click.echo("| recipe | input | activity F1 | stage F1 | intention accuracy |" + "\n" + "| --- " * 5 + "|")
+    click.echo(markdown(["recipe", "input", "activity F1", "stage F1", "intention accuracy"]))
     for name, variants in VARIANTS.items():
         for variant, changes in variants.items():
             recipe = sized(name, changes)
             _show([name, variant], cache / f"{digest(cases, recipe)}.json", _compare, cases, recipe, cache)
     if table:
         known, unseen = multicat.split(table)
-        click.echo("\n| model | accuracy | macro F1 |" + "\n" + "| --- " * 3 + "|")
+        click.echo("\n" + markdown(["model", "accuracy", "macro F1"]))
         for label, scores in multicat.baselines(known, unseen).items():
-            _line([label], scores)
+            click.echo(markdown_row([label, *scores]))
         for name in ("intention", "default"):
             recipe = sized(name, NO_SOUND | {"size": 1})
             _show([name], cache / f"{digest(known, recipe)}.json", multicat.score, known, unseen, recipe)
@@ -88,11 +89,7 @@ def _compare(cases: Sequence[Case], recipe: Recipe, cache: Path) -> Sequence[flo
 def _show(labels: Sequence[str], kept: Path, measure: Callable[..., Any], *arguments: Any) -> None:
     if not kept.exists():
         kept.write_text(json.dumps(list(measure(*arguments))))
-    _line(labels, json.loads(kept.read_text()))
-
-
-def _line(labels: Sequence[str], scores: Sequence[float]) -> None:
-    click.echo(f"| {' | '.join([*labels, *(f'{score:.3f}' for score in scores)])} |")
+    click.echo(markdown_row([*labels, *json.loads(kept.read_text())]))
 
 
 if __name__ == "__main__":

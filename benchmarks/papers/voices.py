@@ -6,11 +6,11 @@ from zlib import crc32
 
 import numpy as np
 from safetensors import safe_open
+from safetensors.torch import save_file
 
 from recognition.simulator.scene import PRESETS, record
 from recognition.simulator.script import read_script
 from recognition.simulator.voices import draw_voice
-from recognition.training.checkpoint import save_whole
 from recognition.training.corpus import Case
 from recognition.understanding.design import Audio
 from recognition.understanding.excerpts import excerpts
@@ -41,4 +41,4 @@ def _speak(case: Case, path: Path, held_out: bool) -> None:
     features = {
         f"{audio}.{i}": spectrogram(clip, bands) for audio, bands in BANDS.items() for i, clip in enumerate(clips)
     }
-    save_whole(features, path)
+    save_file(features, path)

@@ -16,6 +16,7 @@ from recognition.simulator.script import read_script, write_script
 from recognition.simulator.sound import RATE
 from recognition.speech.convert import merge
 from recognition.speech.model import CPU_DEFAULT, DIFFERENCE
+from recognition.understanding.network import best_device
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _BATCH_SECONDS = 2000
@@ -49,7 +50,7 @@ def main(shards: Path, transcripts: tuple[Path, ...], out: Path, difference: Pat
 
 
 def _hear(clips: list[Clip], difference: Path, seed: int) -> dict[tuple[str, int], str]:
-    device, folder = "cuda" if torch.cuda.is_available() else "cpu", fetch(CPU_DEFAULT)
+    device, folder = best_device().type, fetch(CPU_DEFAULT)
     whisper = Whisper(folder)
     merge(whisper.network, difference)
     whisper.to(device)

@@ -43,7 +43,7 @@ def save(tables: dict[str, dict[Gram, float]], out: Path, command: str) -> None:
 def main(folders: tuple[Path, ...], out: Path) -> None:
     """Counts the phrases of the transcripts in FOLDERS."""
     paths = [path for folder in folders for path in sorted(folder.glob("*.csv")) if not held_out(path)]
-    texts = (utterance.text for path in paths for utterance in read_transcript(path))
+    texts = (utterance.text for path in paths for utterance in read_transcript(path, path.name).utterances)
     save(count(texts), out, shlex.join(["python", "-m", "recognition.adaptation.phrases", *sys.argv[1:]]))
 
 

@@ -21,6 +21,7 @@ from recognition.hub import fetch
 from recognition.simulator.noises import recorded_noises
 from recognition.simulator.sound import RATE
 from recognition.speech.model import CPU_DEFAULT
+from recognition.understanding.network import best_device
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _WORKERS = 4  # Part of the seed: each draws its own batches.
@@ -41,7 +42,7 @@ def main(shards: Path, out: Path, base: str, noises: Path | None, steps: int, sc
     if not os.access(out.parent, os.W_OK):
         raise click.UsageError(f"Cannot write to {out.parent}.")
     torch.manual_seed(seed)
-    device, folder, settings = "cuda" if torch.cuda.is_available() else "cpu", fetch(base), Settings(steps)
+    device, folder, settings = best_device().type, fetch(base), Settings(steps)
     recordings = recorded_noises(noises, held_out=False) if noises else []
     acoustics = Acoustics([clip.sound for clip in clips], recordings, device, seed)
     examples = Examples(clips, Vocabulary(folder), seed)

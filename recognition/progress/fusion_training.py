@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from random import Random
 
 import torch
@@ -12,8 +12,8 @@ from torch.nn import functional
 from recognition.progress.estimator import Estimator
 from recognition.progress.fitting import Lesson, fit_estimator
 from recognition.progress.fusion import Fusion, new_reader, read, remember
-from recognition.progress.senses import Card, Sensed, Senses
-from recognition.progress.truth import Truth
+from recognition.progress.senses import Card, Sensed
+from recognition.progress.truth import Course, Truth
 from recognition.training.loop import optimise
 
 READER_STEPS_AN_EPOCH, ESTIMATOR_STEPS_AN_EPOCH = 6, 15
@@ -21,22 +21,6 @@ SECONDS_A_STEP = 48
 # Neighbouring seconds teach much the same, so no more than this many of a case are kept.
 ROWS_A_CASE = 300
 VARIANTS = 6
-
-
-@dataclass(frozen=True, eq=False)
-class Course:
-    """One labelled case, from its second 0."""
-
-    senses: Senses
-    truth: Truth
-
-    @property
-    def seconds(self) -> torch.Tensor:
-        return torch.arange(len(next(iter(self.senses.values())).present)).float()
-
-    def without(self, name: str) -> "Course":
-        gone = self.senses[name].only(torch.zeros(len(self.seconds), dtype=torch.bool))
-        return replace(self, senses={**self.senses, name: gone})
 
 
 Folds = Sequence[Sequence[Course]]

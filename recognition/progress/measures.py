@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from recognition.tables import markdown
+
 COLUMNS = (
     "accuracy", "F1", "MCC", "fragmentation", "under-fill", "over-fill",
     "completeness error", "minutes' error", "clock's completeness error", "clock's minutes' error", "in range",
@@ -91,6 +93,4 @@ def _error(given: Any, true: Any) -> float:
 
 
 def table(rows: Mapping[str, Mapping[str, float]]) -> str:
-    lines = [("", *COLUMNS), ("---",) * (len(COLUMNS) + 1)]
-    lines += [(name, *(f"{row[column]:.3f}".replace("nan", "") for column in COLUMNS)) for name, row in rows.items()]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    return markdown(("", *COLUMNS), ([name, *(row[column] for column in COLUMNS)] for name, row in rows.items()))

@@ -9,9 +9,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from recognition.progress.fusion_training import Course
 from recognition.progress.paper import STEPS, Mixture, PaperNetwork
 from recognition.progress.senses import Card
+from recognition.progress.truth import Course
 from recognition.training.loop import optimise
 
 ALPHA, BETA = 0.6, 0.4

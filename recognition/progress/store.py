@@ -17,10 +17,8 @@ Network = TypeVar("Network", bound=nn.Module)
 
 def save(network: nn.Module, card: dict[str, Any], path: Path) -> None:
     """The card says how to build the network, and what made it."""
-    draft = path.with_suffix(".draft")
     tensors = {name: tensor.contiguous() for name, tensor in network.state_dict().items()}
-    save_file(tensors, draft, {"card": json.dumps(card)})
-    draft.replace(path)
+    save_file(tensors, path, {"card": json.dumps(card)})
 
 
 def load(path: Path, build: Callable[[dict[str, Any]], Network]) -> tuple[Network, str]:

@@ -1,7 +1,7 @@
 """A case's labelled phases, and the judging of outlooks against them as the checklist would show them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -14,6 +14,7 @@ from cdss.protocol.record import Record
 from cdss.protocol.shipped import shipped_protocols
 from recognition.progress.fitting import Lesson
 from recognition.progress.measures import Judged
+from recognition.progress.senses import Senses
 from recognition.training.scoring import stay
 
 # A long silence must not outweigh the moments at which the phase is decided.
@@ -76,3 +77,19 @@ class Truth:
             torch.tensor([each["completeness"] for each in shown]),
             torch.tensor([(low, each["remaining_s"], high) for each, (low, high) in zip(shown, ranges, strict=True)]),
         )
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    """One labelled case, from its second 0."""
+
+    senses: Senses
+    truth: Truth
+
+    @property
+    def seconds(self) -> Tensor:
+        return torch.arange(len(next(iter(self.senses.values())).present)).float()
+
+    def without(self, name: str) -> "Course":
+        gone = self.senses[name].only(torch.zeros(len(self.seconds), dtype=torch.bool))
+        return replace(self, senses={**self.senses, name: gone})

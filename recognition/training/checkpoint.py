@@ -1,7 +1,7 @@
 """Keeps a network that is half trained, so that a stopped run goes on where it was and ends with the same weights."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import torch
@@ -11,14 +11,8 @@ from torch import Tensor
 EVERY_S = 120
 
 
-def save_whole(tensors: Mapping[str, Tensor], path: Path) -> None:
-    """A run that is stopped never leaves half a file under this name."""
-    save_file(dict(tensors), path.with_suffix(".draft"))
-    path.with_suffix(".draft").replace(path)
-
-
 class Checkpoint:
-    """With no path, nothing is kept."""
+    """With no path, nothing is kept. safetensors replaces a file in one step, so a stop never leaves half of one."""
 
     def __init__(self, path: Path | None, weights: Sequence[Tensor], optimiser: torch.optim.Optimizer) -> None:
         self._path, self._weights, self._optimiser = path, weights, optimiser
@@ -50,5 +44,5 @@ class Checkpoint:
         tensors[f"random.{self._device.type}"] = (torch.cuda if self._device.type == "cuda" else torch).get_rng_state()
         # Copies, because a recurrent layer's weights share their memory on a GPU.
         copies = {name: tensor.to("cpu", copy=True) for name, tensor in tensors.items()}
-        save_whole(copies | {"steps": torch.tensor(steps_done)}, self._path)
+        save_file(copies | {"steps": torch.tensor(steps_done)}, self._path)
         self._saved_at = time.monotonic()

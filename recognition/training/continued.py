@@ -15,14 +15,15 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils import parametrize
 
+from recognition.progress import speech
 from recognition.training import provenance
 from recognition.training.calibration import TICK_PRECISION, lowest_tick
 from recognition.training.corpus import Case, Label, digest, heads_of, with_sound
 from recognition.training.lessons import Lessons, head_weights, loss_of, predict, run
 from recognition.training.loop import OnProgress, optimise
 from recognition.training.measures import Predicted, tick_scores
+from recognition.training.new_labels import learning_faster, widened
 from recognition.training.phrasebook import Phrasebook
 from recognition.training.recipe import UntrainableError
 from recognition.training.runs import RUN_TURNS, Runs, Said
@@ -31,14 +32,12 @@ from recognition.training.windowing import windowed
 from recognition.understanding.encoder import TextEncoder
 from recognition.understanding.heads import Heads
 from recognition.understanding.model import SHIPPED, Model, load_model, save_model
-from recognition.understanding.network import Network, best_device
+from recognition.understanding.network import Network
 from recognition.understanding.weights import compress
 
 # Of new cases. With cases to replay there are as many again of rehearsal, and else one of the phrasebook.
 RUNS_PER_STEP = 2
 EPOCHS, FEWEST_STEPS, MOST_STEPS = 5, 80, 400
-# A new label starts as most unlikely, and its outputs learn faster than the rest.
-UNLIKELY, NEW_LABEL_RATE = -6.0, 4.5e-3
 SET_ASIDE = 5
 CASES_TO_TICK = 5
 
@@ -90,7 +89,7 @@ def continue_training(
     new_labels = [label for label in heads.column if label not in old.heads.column]
     out.mkdir(parents=True, exist_ok=True)
     checkpoint = out / f"continued-{digest([*taught, *replay], old.version, seed, epochs)}.checkpoint"
-    teacher, student = (_widened(load_model(weights), heads) for _ in range(2))
+    teacher, student = (widened(load_model(weights), heads) for _ in range(2))
     _teach(
         student,
         teacher,
@@ -113,7 +112,7 @@ def continue_training(
     version = load_model(path).version
     if (known := provenance.recorded_cases(weights, old.version)) is not None:
         provenance.record_cases(path, version, known.union(*(case.fingerprints for case in (*taught, *replay))))
-    if (progress := weights.with_name("progress.safetensors")).exists():
+    if (progress := weights.with_name(speech.SHIPPED.name)).exists():
         shutil.copyfile(progress, out / progress.name)
     checkpoint.unlink(missing_ok=True)
     return Taught(path, version, tick, new_labels, offered_only, [case.name for case in checks])
@@ -122,24 +121,6 @@ def continue_training(
 def _as_read_by(model: Model, cases: Sequence[Case]) -> list[Case]:
     heard = [with_sound(case, model.card.recipe.audio) for case in cases]
     return [windowed(case) for case in heard] if model.card.recipe.unit == "window" else heard
-
-
-@torch.no_grad()
-def _widened(model: Model, heads: Heads) -> Model:
-    """The same model, with an output for each of these labels."""
-    kept = [heads.column[label] for label in model.heads.column]
-
-    def spread(rows: Tensor, fill: float) -> Tensor:
-        return rows.new_full((heads.size, *rows.shape[1:]), fill).index_copy(0, torch.tensor(kept), rows)
-
-    for layer in model.network.outputs:
-        layer.weight = nn.Parameter(spread(layer.weight, 0))
-        if layer.bias is not None:
-            layer.bias = nn.Parameter(spread(layer.bias, UNLIKELY))
-    model.network.to(best_device())
-    calibration = torch.stack([spread(model.calibration[0], 1), spread(model.calibration[1], 0)])
-    card = model.card.model_copy(update={"labels": heads.labels})
-    return replace(model, card=card, heads=heads, calibration=calibration)
 
 
 def _lessons(
@@ -160,20 +141,6 @@ def _lessons(
     return Lessons(draw, model.tokeniser, model.heads, steps, seed)
 
 
-class _Gain(nn.Module):
-    """Adam takes steps of one size, so rows that are stored smaller learn faster."""
-
-    def __init__(self, gains: Tensor) -> None:
-        super().__init__()
-        self._gains = gains[:, None]
-
-    def forward(self, stored: Tensor) -> Tensor:
-        return stored * self._gains
-
-    def right_inverse(self, weight: Tensor) -> Tensor:
-        return weight / self._gains
-
-
 def _teach(
     student: Model,
     teacher: Model,
@@ -187,9 +154,6 @@ def _teach(
     network, heads = student.network, student.heads
     feed, weights = lessons.feed(network.device), head_weights(heads).to(network.device)
     pace, new_rows, done = WITH_REPLAY if has_replay else ALONE, RUNS_PER_STEP * RUN_TURNS, heads.columns["done"]
-    gains = weights.new_tensor([NEW_LABEL_RATE / pace.head_rate if x in new_labels else 1 for x in heads.column])
-    for layer in network.outputs:
-        parametrize.register_parametrization(layer, "weight", _Gain(gains))
     _lower_layers(network).requires_grad_(False)
 
     def loss(step: int) -> Tensor:
@@ -203,19 +167,17 @@ def _teach(
         weighted[:new_rows, done] *= 1 + (pace.tick_weight - 1) * targets[:new_rows, done]
         return loss_of(run(network, batch), heads, torch.where(known, targets, believed), weighted)
 
-    groups = rate_groups(network, pace.encoder_rate, pace.head_rate)
-    optimise(
-        network,
-        loss,
-        lessons.steps,
-        pace.head_rate,
-        groups=groups,
-        decay=0,
-        checkpoint=checkpoint,
-        on_progress=on_progress,
-    )
-    for layer in network.outputs:
-        parametrize.remove_parametrizations(layer, "weight")
+    with learning_faster(student, new_labels, pace.head_rate):
+        optimise(
+            network,
+            loss,
+            lessons.steps,
+            pace.head_rate,
+            groups=rate_groups(network, pace.encoder_rate, pace.head_rate),
+            decay=0,
+            checkpoint=checkpoint,
+            on_progress=on_progress,
+        )
 
 
 def _lower_layers(network: Network) -> nn.ParameterList:

@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import torch
-from safetensors.torch import load_file
+from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from recognition.progress.speech_training import train_tracker
 from recognition.training import folds, provenance, report
 from recognition.training.calibration import choose_thresholds, fit_calibration
-from recognition.training.checkpoint import save_whole
 from recognition.training.corpus import Case, digest, heads_of, load_cases, with_sound
 from recognition.training.measures import Predicted
 from recognition.training.recipe import Recipe, UntrainableError
@@ -45,7 +44,7 @@ class Training:
             tokeniser, network = train(kept, self.heads, self.recipe, checkpoint)
             logits = folds.left_out_logits(network, tokeniser, [case for case in self.cases if case not in kept])
             tensors = {LOGITS + name: views for name, views in logits.items()}
-            save_whole(tensors if number else tensors | compress(network), path)
+            save_file(tensors if number else tensors | compress(network), path)
             checkpoint.unlink(missing_ok=True)
         return load_file(path)
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from recognition.tables import markdown
 from recognition.training.measures import Predicted, tick_scores, utterance_scores
 from recognition.understanding.claims import Thresholds
 from recognition.understanding.heads import Heads
@@ -19,7 +20,7 @@ def table(written: Predicted, rough: Predicted, heads: Heads, thresholds: Thresh
         groups[case.group].add(case.name)
     for case, _ in written:
         groups[f"{case.folder}/"].add(case.name)
-    lines = [COLUMNS, ("---",) * len(COLUMNS)]
+    rows: list[list[str | float]] = []
     for group, names in groups.items():
         own, own_rough = ([pair for pair in view if pair[0].name in names] for view in (written, rough))
         figures = [
@@ -27,5 +28,5 @@ def table(written: Predicted, rough: Predicted, heads: Heads, thresholds: Thresh
             *tick_scores(own, heads, thresholds.tick),
             *tick_scores(own_rough, heads, thresholds.tick),
         ]
-        lines.append((group, *(f"{figure:.3f}" for figure in figures)))
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+        rows.append([group, *figures])
+    return markdown(COLUMNS, rows)

@@ -76,7 +76,7 @@ def test_sound_and_speech_tell_the_phase_and_either_may_be_missing(tmp_path):
     [
         ("case0.csv", "start,phase\n0,arrival\n0:05,triage\n", "case0.csv: line 3: the phase 'triage' is not one of"),
         ("case0.csv", "start,phase\nsoon,arrival\n", "line 2: the start is not a time"),
-        ("case0.csv", "", "must name the columns start and phase"),
+        ("case0.csv", "start,text\n0,hello\n", "needs the columns start and phase"),
         ("case0.csv", "start;phase\n9000;arrival\n", "case0: the patient is not there"),
         ("other.csv", "start,phase\n0,arrival\n", "has no recording beside it"),
         ("case1.mkv", "noise", "case1.mkv: the file is not audio or video"),

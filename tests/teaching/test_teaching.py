@@ -25,7 +25,7 @@ from recognition.training.provenance import fingerprint, recorded_cases
 from tests.films import film, jpeg
 from tests.people import client_as
 from tests.teaching.site import claimed, rule, run, stocked, stored, talk
-from workers import tasks, teach, teach_process
+from workers import tasks, teach, teach_material, teach_process
 
 pytestmark = pytest.mark.django_db
 
@@ -145,7 +145,7 @@ def test_a_child_that_is_killed_is_reported_and_tried_again(recogniser, children
 
 def test_cases_that_the_standard_model_was_trained_on_are_no_test(recogniser, children, monkeypatch):
     stocked()
-    monkeypatch.setattr(teach, "recorded_cases", lambda *_: {examples.usable(apart=True)[0].fingerprint})
+    monkeypatch.setattr(teach_material, "recorded_cases", lambda *_: {examples.usable(apart=True)[0].fingerprint})
     model = actions.teach("Sam")
     tasks.run(claimed("teach"), recogniser)
     assert "trained on the same words" in Job.objects.get(subject=model.pk).error and not children

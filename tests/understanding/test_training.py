@@ -131,7 +131,7 @@ def test_a_seed_gives_the_same_weights_and_finished_parts_are_kept(site, tiny_ba
 def test_a_run_stopped_in_mid_network_ends_with_the_same_weights(site, tiny_base, tmp_path, monkeypatch):
     options = "--base", tiny_base, "--epochs", 16, "--runs-per-step", 1, "--only", 0
     run(site, tmp_path / "whole", *options)
-    save = checkpoint.save_whole
+    save = checkpoint.save_file
 
     def save_and_stop(tensors, path):
         save(tensors, path)
@@ -140,7 +140,7 @@ def test_a_run_stopped_in_mid_network_ends_with_the_same_weights(site, tiny_base
 
     with monkeypatch.context() as patch:
         patch.setattr(checkpoint, "EVERY_S", 0)
-        patch.setattr(checkpoint, "save_whole", save_and_stop)
+        patch.setattr(checkpoint, "save_file", save_and_stop)
         assert run(site, tmp_path / "stopped", *options).exit_code == 1
     assert "resuming" in run(site, tmp_path / "stopped", *options).output
     [whole], [resumed] = (tmp_path / "whole").iterdir(), (tmp_path / "stopped").iterdir()
