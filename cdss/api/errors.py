@@ -1,5 +1,6 @@
 """Every error of the API is the same JSON object, whose `detail` names the cause."""
 
+import sys
 from collections.abc import Iterator
 from typing import Any, NotRequired
 
@@ -7,6 +8,8 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.core.exceptions import ValidationError as ModelValidationError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.views import defaults
 from rest_framework.exceptions import ValidationError
 from rest_framework.response import Response
 from rest_framework.serializers import as_serializer_error
@@ -15,6 +18,7 @@ from typing_extensions import TypedDict
 
 from cdss.cases.errors import ConflictError, RefusedError
 from cdss.cases.keys import KeyProblemError
+from cdss.cases.outages import RETRY_AFTER_S, WORDS, Outage, outage_of
 
 MOST_FIELDS = 20
 # The code of each status, and what it means when nothing more exact is known.
@@ -30,6 +34,8 @@ ERRORS = {
     429: ("too_many_requests", "Too many requests. Retry-After gives the seconds to wait."),
     500: ("server_error", "The server failed. Its log has the cause."),
 }
+OUTAGE_CODES: dict[Outage, str] = {"database": "database_down", "disk": "disk_full"}
+TRY_AGAIN = {"Retry-After": str(RETRY_AFTER_S)}
 
 
 class Error(TypedDict):
@@ -45,6 +51,10 @@ def error_of(status: int, detail: str = "") -> Error:
     return {"detail": detail or meaning, "code": code}
 
 
+def error_in(outage: Outage) -> Error:
+    return {"detail": f"{WORDS[outage]} Try again later.", "code": OUTAGE_CODES[outage]}
+
+
 def refusal(status: int, detail: str = "") -> JsonResponse:
     return JsonResponse(error_of(status, detail), status=status)
 
@@ -53,6 +63,8 @@ def as_response(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, RefusedError):
         status = 409 if isinstance(error, ConflictError) else 400
         return Response(error_of(status, str(error)), status)
+    if outage := outage_of(error):
+        return Response(error_in(outage), 503, headers=TRY_AGAIN)
     if isinstance(error, KeyProblemError):
         return Response({"detail": str(error), "code": "key_problem"}, 503)
     if isinstance(error, RecursionError):
@@ -74,6 +86,15 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
         hint = "" if request.path.endswith("/") else " A route ends with a slash."
         return refusal(404, ERRORS[404][1] + hint)
     return render(request, "404.html", status=404)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if (outage := outage_of(sys.exception())) is None:
+        return defaults.server_error(request)
+    if request.path.startswith("/api/") or "text/html" not in request.headers.get("Accept", ""):
+        return JsonResponse(error_in(outage), status=503, headers=TRY_AGAIN)
+    # With no request, since the menu would ask the database who is signed in.
+    return HttpResponse(render_to_string("outage.html", {"cause": WORDS[outage]}), status=503, headers=TRY_AGAIN)
 
 
 def _causes(detail: Any, path: tuple[str, ...] = ()) -> Iterator[tuple[str, str]]:

@@ -82,6 +82,12 @@ class Blocks:
         self._seek(number)
         self.file.write(nonce + self._cipher.encrypt(nonce, content, number.to_bytes(8)))
 
+    def drop_torn_end(self) -> None:
+        """In a file of whole blocks. A last one that a crash or a full disk cut short must not end up in the middle."""
+        end = self.file.seek(0, os.SEEK_END)
+        if torn := (end - HEADER.size) % (self.block_bytes + OVERHEAD):
+            self.file.truncate(end - torn)
+
     def _seek(self, number: int) -> None:
         self.file.seek(HEADER.size + number * (self.block_bytes + OVERHEAD))
 

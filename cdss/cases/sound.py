@@ -86,5 +86,7 @@ def as_wav(recording: Recording, start_s: float, end_s: float) -> bytes:
 @contextmanager
 def _changing(recording: Recording) -> Iterator[Blocks]:
     with on_disk(name_of(recording)).open("r+b") as file:
-        yield Blocks.open(file)
+        blocks = Blocks.open(file)
+        blocks.drop_torn_end()
+        yield blocks
         sync(file)

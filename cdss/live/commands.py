@@ -1,8 +1,11 @@
 """What a tablet sends, checked and carried out. The formats are in docs/socket.md."""
 
 import struct
+import time
+from collections.abc import Callable
 from datetime import UTC, datetime
-from typing import Annotated, Any, Literal
+from functools import wraps
+from typing import Annotated, Any, Literal, ParamSpec
 from uuid import UUID
 
 from django.utils import timezone
@@ -17,7 +20,10 @@ from cdss.cases.actions import entries, streams
 from cdss.cases.actions.cases import case_known_as, start_case, start_in_bay
 from cdss.cases.errors import RefusedError
 from cdss.cases.models import Case, Recording
+from cdss.cases.outages import outage_of
 from cdss.protocol.entries import Entry, FactId
+
+P = ParamSpec("P")
 
 FRAME_HEADER = struct.Struct("<16sI")
 AUDITED_AS = {
@@ -77,6 +83,22 @@ Command = Start | Tap | Move | Microphone | MicrophoneOff
 COMMAND: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="type")])
 
 
+def _telling_outages(take: Callable[P, dict[str, Any]]) -> Callable[P, dict[str, Any]]:
+    """After an `outage` the same message must be tried again, before any that came later."""
+
+    @wraps(take)
+    def told(*args: P.args, **kwargs: P.kwargs) -> dict[str, Any]:
+        try:
+            return take(*args, **kwargs)
+        except Exception as error:
+            if cause := outage_of(error):
+                return {"type": "outage", "now": time.time(), "cause": cause}
+            raise
+
+    return told
+
+
+@_telling_outages
 def obey(text: str, access: Access) -> dict[str, Any]:
     command_id = None
     try:
@@ -97,6 +119,7 @@ def obey(text: str, access: Access) -> dict[str, Any]:
     return {"type": "refused", "id": command_id, "error": error}
 
 
+@_telling_outages
 def take_sound(frame: bytes, access: Access) -> dict[str, Any]:
     if len(frame) < FRAME_HEADER.size:
         return {"type": "refused", "id": None, "error": "the frame is shorter than its header"}

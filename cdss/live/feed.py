@@ -50,7 +50,7 @@ class Feed:
                 what = "Watched the wall display" if self.wall else "Followed the checklist"
                 await in_thread(audit.record, access, audit.Action.VIEW, what, sight.case.pk, once=True)
             messages.append(picture.for_wall if self.wall else picture.for_tablet)
-        listening = await self._listening(sight, picture, survey) if sight and picture else None
+        listening = self._listening(sight, picture, survey) if sight and picture else None
         self._begun, self._sent = True, picture
         beat = {
             "type": "beat",
@@ -60,8 +60,8 @@ class Feed:
         }
         return [*messages, serialised(beat)]
 
-    async def _listening(self, sight: Sight, picture: pictures.Picture, survey: Survey) -> Listening:
-        listening = await in_thread(judge, sight.case, sight.streams, picture.view, sight.failures, sight.waiting)
+    def _listening(self, sight: Sight, picture: pictures.Picture, survey: Survey) -> Listening:
+        listening = judge(sight.case, sight.streams, picture.view, sight.failures, sight.waiting, survey.means)
         # A microphone goes by the name of whoever is signed in on it.
         listening["device"] = None if self.wall else listening["device"]
         return listening

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from cdss.accounts.models import Bay
 from cdss.cases.models import Case, Job, Recording, Utterance
+from cdss.live.listening import Means, means
 from cdss.protocol.events import LONGEST_CASE_S
 
 
@@ -45,6 +46,7 @@ class Survey:
     # Each bay's case that has not ended, as a beat names it.
     running: Mapping[UUID, Mapping[str, str]]
     sights: Mapping[UUID | None, Sight]
+    means: Means
 
     def sight_of(self, subject: Subject) -> Sight | None:
         return self.sights.get(subject.case_id or self.current.get(subject.bay_id))
@@ -63,7 +65,7 @@ def survey_of(subjects: Collection[Subject]) -> Survey:
     current: dict[int | None, UUID] = {bay: case for bay, case, _ in in_bays}
     running = {case: {"case": str(case), "bay": names[bay]} for bay, case, ended in in_bays if not ended}
     followed = {case for each in subjects if (case := each.case_id or current.get(each.bay_id))}
-    return Survey(names, current, running, _sights(followed))
+    return Survey(names, current, running, _sights(followed), means())
 
 
 def with_new_events(survey: Survey, case_ids: Collection[UUID]) -> Survey | None:

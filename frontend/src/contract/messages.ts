@@ -15,8 +15,11 @@ export interface Case {
   view: View;
 }
 
+type Trouble = "lost" | "muted" | "behind" | "no_worker" | "disk_full" | "failed";
+export type Outage = "database" | "disk";
+
 export interface Listening {
-  state: "listening" | "off" | "paused" | "lost" | "muted" | "behind" | "failed" | "ended" | "external";
+  state: "listening" | "off" | "paused" | "ended" | "external" | Trouble;
   stream: string | null;
   device: string | null;
   behind_s: number;
@@ -33,6 +36,7 @@ export interface Beat {
 export type Message =
   | Beat
   | { type: "case"; case: Case | null }
+  | { type: "outage"; now: number; cause: Outage }
   | { type: "blank"; view: View }
   | { type: "ack"; id: string; case: string; seq: number }
   | { type: "refused"; id: string; error: string }

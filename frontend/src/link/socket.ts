@@ -1,13 +1,15 @@
-import { batch, signal } from "@preact/signals";
-import type { Beat, Case, Message } from "../contract/messages";
+import { batch, computed, signal } from "@preact/signals";
+import type { Beat, Case, Message, Outage } from "../contract/messages";
 import { setClock } from "./clock";
-import { checkSession } from "./session";
+import { checkSession, refusedFor } from "./session";
 
 const OFFLINE_MS = 2000;
 const GIVE_UP_MS = 6000;
+// The server repeats an outage twice a second for as long as it lasts.
+const OUTAGE_MS = 1500;
 const RETRY_MS = 1000;
 
-export type LinkState = "connecting" | "online" | "offline";
+type LinkState = "connecting" | "online" | "offline";
 
 interface Handlers {
   opened?: (socket: WebSocket) => void;
@@ -20,9 +22,13 @@ export class Link {
   /** Undefined until the server has said, and null in an empty bay. */
   readonly case = signal<Case | null | undefined>(undefined);
   readonly beat = signal<Beat | null>(null);
+  private readonly told = signal<Outage | null>(null);
+  /** What keeps a server that can be reached from doing its work. */
+  readonly outage = computed(() => this.told.value ?? (this.state.value === "offline" ? refusedFor.value : null));
   private socket: WebSocket | undefined;
   private offlineTimer = 0;
   private retryTimer = 0;
+  private outageTimer = 0;
 
   constructor(
     private path: string,
@@ -74,12 +80,22 @@ export class Link {
     }, OFFLINE_MS);
   }
 
+  private noteOutage(cause: Outage): void {
+    this.told.value = cause;
+    clearTimeout(this.outageTimer);
+    this.outageTimer = setTimeout(() => {
+      this.told.value = null;
+    }, OUTAGE_MS);
+  }
+
   private receive(message: Message): void {
     this.reconnectIn(GIVE_UP_MS);
     if (message.type === "case") this.case.value = message.case;
+    if (message.type === "outage") this.noteOutage(message.cause);
     if (message.type === "beat") {
       // Only a beat shows that the view is fresh: a server can go on storing sound while it sends none.
       this.state.value = "online";
+      refusedFor.value = null;
       this.expectBeat();
       setClock(message.now);
       this.beat.value = message;

@@ -22,7 +22,7 @@ export function Handover({ current }: { current: Case }) {
   const { arrival } = view.timers;
   const about = [
     sample ? "Sample case, no patient" : bay,
-    new Date(started_at * 1000).toLocaleDateString(undefined, { dateStyle: "medium" }),
+    new Date(started_at * 1000).toLocaleDateString("en-GB", { dateStyle: "medium" }),
     arrival !== null && `arrived at ${timeOfDay(started_at + arrival)}`,
     view.protocol,
   ];

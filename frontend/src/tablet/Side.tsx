@@ -1,4 +1,5 @@
 import { ALERTS_IN_VIEW, alertsInView, SILENT_TRIAL } from "../alerts";
+import { config } from "../config";
 import type { Case } from "../contract/messages";
 import { Glance } from "../parts/Glance";
 import { AlertCard } from "./AlertCard";
@@ -25,6 +26,11 @@ export function Side({ current }: { current: Case }) {
     return (
       <div key="start" class="side settles">
         <Start />
+        {config.links.some(({ href }) => href === "/cases/") && (
+          <a class="button" href={`/cases/${current.id}/review/`}>
+            Review this case
+          </a>
+        )}
       </div>
     );
   }

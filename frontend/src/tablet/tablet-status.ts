@@ -2,10 +2,9 @@
 import { computed } from "@preact/signals";
 import { CHUNK_S } from "../contract/sound";
 import { waiting, waitingChunks } from "../link/outbox";
-import { signedOut } from "../link/session";
 import { storageFailed } from "../link/storage";
 import { playing } from "../sound/playback";
-import { calm, caseStatus, deaf, type Status } from "../status";
+import { calm, caseStatus, deaf, linkFault, type Status } from "../status";
 import { plural, stopwatch } from "../words";
 import { feedProblem, feedState, isStarting } from "./feed";
 import { link, listening, shown } from "./state";
@@ -20,13 +19,14 @@ function whatWaits(): string {
   return parts.length ? `${kept} ${parts.join(" and ")}.` : "Taps will wait on this device.";
 }
 
-function offline(): Status {
-  const title = signedOut.value ? "Signed out" : feedState.value === "on" ? "Offline, still recording" : "Offline";
-  return deaf(title, `No automatic ticks or alerts. ${whatWaits()}`);
+function cutOff({ title, detail }: Status): Status {
+  const recording = feedState.value === "on" ? ", still recording" : "";
+  return deaf(title + recording, `${detail}No automatic ticks or alerts. ${whatWaits()}`);
 }
 
 export const tabletStatus = computed((): Status => {
-  if (link.state.value === "offline") return offline();
+  const fault = linkFault(link);
+  if (fault) return cutOff(fault);
   const current = shown.value;
   if (!current) return calm(current === null ? "Ready" : "Connecting", "Not recording.");
   const status = caseStatus(current, listening.value);

@@ -17,5 +17,5 @@ export function openCase(link: Link): Case | null {
 export function wallStatus(link: Link): Status {
   const current = openCase(link);
   const idle = calm(link.case.value === undefined ? "Connecting" : "No case");
-  return linkStatus(link.state.value) ?? (current ? caseStatus(current, link.beat.value?.listening ?? null) : idle);
+  return linkStatus(link) ?? (current ? caseStatus(current, link.beat.value?.listening ?? null) : idle);
 }
