@@ -9,7 +9,7 @@ import pypdfium2
 from django.db.models import Q
 from django.utils import timezone
 
-from benchmarks.programme.site import add_speech
+from benchmarks.everything.cases import add_speech
 from cdss.cases import jobs
 from cdss.cases.actions import corrections
 from cdss.cases.actions.cases import start_case

@@ -5,7 +5,7 @@ import webvtt
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.programme.site import add_speech, labelled_case
+from benchmarks.everything.cases import add_speech, labelled_case
 from cdss.accounts.models import Bay
 from cdss.cases.models import Job, Recording
 from cdss.programme.sheets import as_csv

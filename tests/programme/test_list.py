@@ -7,7 +7,7 @@ from django.utils import timezone
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from benchmarks.programme.site import add_speech
+from benchmarks.everything.cases import add_speech
 from cdss.accounts.models import AuditEntry, Bay
 from cdss.accounts.roles import Ability
 from cdss.cases.actions.log import locked

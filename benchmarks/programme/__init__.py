@@ -1,1 +1,0 @@
-"""Times the case list, search and the dashboard on a large site."""
