@@ -4,7 +4,7 @@ from django.template.defaultfilters import pluralize
 
 from cdss.evaluation.figures import FEW_CASES
 from cdss.teaching.comparison import Comparison, Direction, directions, false_ticks
-from cdss.teaching.models import Lesson, SiteModel, name_of
+from cdss.teaching.models import SiteModel, name_of
 from cdss.teaching.scoring import TIME_LEFT
 
 FIGURES = {
@@ -25,17 +25,13 @@ def figures_that_are(direction: Direction, comparison: Comparison) -> list[str]:
     return [title for name, title in FIGURES.items() if found[name] == direction]
 
 
-def erased_lessons(model: SiteModel) -> int:
-    return Lesson.objects.filter(model=model, apart=False).erased().count()
-
-
 def cautions_about(model: SiteModel, current: SiteModel | None) -> list[str]:
     if model.stage != SiteModel.Stage.READY or model.comparison is None:
         return []
     cautions = _from_comparison(model.comparison, _in_a_sentence(model.compared_with))
     if current not in (model, model.compared_with):
         cautions.append(f"It has not been compared with {_in_a_sentence(current)}, which is now in use.")
-    if erased := erased_lessons(model):
+    if erased := model.cases_erased:
         cautions.append(
             f"It learnt from {erased} case{pluralize(erased)} that {pluralize(erased, 'has,have')} since been "
             "erased or redacted. To be rid of what it learnt there, teach a new model and delete this one."

@@ -4,14 +4,14 @@ from datetime import datetime
 from typing import Literal
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Func, IntegerField, OuterRef, QuerySet, Subquery
 from typing_extensions import TypedDict
 
 from cdss.cases.jobs import CANCELLED
 from cdss.cases.models import Job
 from cdss.evaluation.figures import FEW_CASES
 from cdss.teaching import actions, examples
-from cdss.teaching.cautions import cautions_about, erased_lessons
+from cdss.teaching.cautions import cautions_about
 from cdss.teaching.comparison import Comparison
 from cdss.teaching.learnt import Learnt
 from cdss.teaching.models import Accuracy, Activation, Lesson, SiteModel, name_of
@@ -93,7 +93,14 @@ def named(model: SiteModel | None) -> ModelName:
 
 
 def site_models() -> QuerySet[SiteModel]:
-    return SiteModel.objects.select_related("compared_with")
+    """Their cases are counted in the same query."""
+
+    def counted(lessons: QuerySet[Lesson]) -> Subquery:
+        return Subquery(lessons.values(count=Func("pk", function="COUNT", output_field=IntegerField())))
+
+    learnt = Lesson.objects.filter(model=OuterRef("pk"), apart=False)
+    counts = {"cases_learnt": counted(learnt), "cases_erased": counted(learnt.erased())}
+    return SiteModel.objects.select_related("compared_with").annotate(**counts)
 
 
 def model_view(model: SiteModel, current: SiteModel | None) -> ModelView:
@@ -109,8 +116,8 @@ def model_view(model: SiteModel, current: SiteModel | None) -> ModelView:
         share_done=job.share_done if job else float(bool(model.comparison)),
         error=job.error if job and state in ("teaching", "failed") else "",
         version=model.version,
-        cases_learnt=model.lessons.filter(apart=False).count(),
-        cases_erased=erased_lessons(model),
+        cases_learnt=model.cases_learnt,
+        cases_erased=model.cases_erased,
         compared_with=named(model.compared_with) if model.comparison else None,
         comparison=model.comparison,
         learnt=model.learnt,

@@ -44,11 +44,11 @@ def usable(apart: bool) -> QuerySet[Example]:
 
 
 def stock() -> Stock:
-    to_learn, apart = usable(apart=False).count(), usable(apart=True).count()
+    to_learn, apart, measured = _sides()
     return Stock(
         to_learn=to_learn,
         apart=apart,
-        unusable=signed_off().count() - to_learn - apart,
+        unusable=measured - to_learn - apart,
         unmeasured=unmeasured().count(),
         lacking=max(FEWEST_A_SIDE - to_learn, 0) + max(FEWEST_A_SIDE - apart, 0),
     )
@@ -58,10 +58,15 @@ def goes_apart(fingerprint: str) -> bool:
     """The side for a case that has none yet. Nothing of its score has a say."""
     if twin := Example.objects.filter(fingerprint=fingerprint).exclude(apart=None).first():
         return bool(twin.apart)
-    sides = signed_off().filter(erased=False)
-    learnt, apart = sides.aggregate(a=Count("pk", filter=Q(apart=False)), b=Count("pk", filter=Q(apart=True))).values()
-    return bool(apart < max(min(learnt, ENOUGH_APART), learnt // LEARNT_FOR_ONE_APART))
+    learnt, apart, _ = _sides()
+    return apart < max(min(learnt, ENOUGH_APART), learnt // LEARNT_FOR_ONE_APART)
 
 
 def withdraw(case: Case, **_: Any) -> None:
     Example.objects.filter(case=case).update(erased=True, fingerprint="")
+
+
+def _sides() -> tuple[int, ...]:
+    """How many there are to learn from, kept apart, and in all."""
+    learnt, apart = (Count("pk", filter=Q(apart=side, erased=False)) for side in (False, True))
+    return tuple(signed_off().aggregate(learnt=learnt, kept=apart, all=Count("pk")).values())

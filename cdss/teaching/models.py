@@ -1,4 +1,5 @@
 import hashlib
+from functools import cached_property
 from pathlib import Path
 from uuid import uuid4
 
@@ -82,6 +83,15 @@ class SiteModel(models.Model):
     @property
     def folder(self) -> Path:
         return models_folder() / str(self.id)
+
+    @cached_property
+    def cases_learnt(self) -> int:
+        return self.lessons.filter(apart=False).count()
+
+    @cached_property
+    def cases_erased(self) -> int:
+        """Of those learnt."""
+        return Lesson.objects.filter(model=self, apart=False).erased().count()
 
     def digest_of_files(self) -> str:
         digest = hashlib.sha256()

@@ -24,6 +24,7 @@ from cdss.protocol.shipped import shipped_protocols
 from cdss.site.protocols import preview
 from cdss.site.protocols.changes import changes
 from cdss.site.protocols.problems import problems_of
+from tests.programme.cases import run_chores, stored, usual
 
 
 def shipped(kind="adult"):
@@ -229,6 +230,16 @@ def test_a_preview_takes_the_latest_cases_and_counts_what_it_does_not_list(send,
     cases = send("preview", document).json()["review"]["cases"]
     assert (cases["checked"], cases["unlisted"], cases["totals"]["Low temperature"]["vanishes"]) == (3, 1, 3)
     assert str(latest.pk) in cases["differences"][0]["case_url"]
+
+
+def test_a_preview_reads_no_case_of_the_other_age_unless_it_has_just_changed(send, monkeypatch):
+    read, events_after = [], preview.events_after
+    monkeypatch.setattr(preview, "events_after", lambda case, seq: read.append(case) or events_after(case, seq))
+    adult, child, _ = (stored(usual(age)) for age in (40, 6, 7))
+    run_chores()
+    enter(child.pk, "older", timezone.now(), Enter(values=[Reading(name="age", value=60)]), "Nurse")
+    cases = send("preview", shipped()).json()["review"]["cases"]
+    assert (cases["checked"], cases["concerned"], set(read)) == (3, 2, {adult, child})
 
 
 def test_new_cases_follow_a_published_version_and_old_ones_keep_theirs(send, admin):

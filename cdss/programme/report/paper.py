@@ -3,10 +3,11 @@
 import unicodedata
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Literal, cast
 
 import pymupdf_fonts
 from fpdf import FPDF
+from fpdf.fonts import TTFFont
 
 from cdss.programme.digest import Outcome
 
@@ -38,6 +39,9 @@ class Paper(FPDF):
         for style, name in (("", "figo"), ("B", "figbo")):
             (path := scratch / f"{name}.ttf").write_bytes(_font(name))
             self.add_font("text", style, path)
+            # The PDF never holds these, and shaping reads the file. Parsing them would be half of a report's work.
+            for table in ("GDEF", "GPOS", "GSUB"):
+                del cast(TTFFont, self.fonts[f"text{style}"]).ttfont[table]
 
     def put(
         self,

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
+from django.db.models import QuerySet
 from django.urls import reverse
 
-from cdss.cases.models import Case
+from cdss.cases.models import Case, Job
 from cdss.cases.reading import Fold, clock, events_after
 from cdss.protocol.alerts import Alert
 from cdss.protocol.definition import Protocols
@@ -42,8 +43,12 @@ class Preview:
 
 def preview(current: Protocols, drafted: Protocols, for_children: bool) -> Preview:
     result = Preview()
-    for case in Case.objects.filter(sample=False).order_by("-started_at")[:LATEST_CASES]:
+    latest = Case.objects.filter(sample=False).order_by("-started_at")[:LATEST_CASES]
+    ages = dict(_settled(latest).values_list("pk", "summary__age"))
+    for case in latest:
         result.checked += 1
+        if case.pk in ages and for_children not in (_is_child(ages[case.pk], each) for each in (current, drafted)):
+            continue
         # Read past the cache of folds, which belongs to the cases that are running.
         events = events_after(case, 0)
         old, new = Fold(events, current), Fold(events, drafted)
@@ -51,6 +56,16 @@ def preview(current: Protocols, drafted: Protocols, for_children: bool) -> Previ
             result.concerned += 1
             _add(result, list(_differences(case, old, new)))
     return result
+
+
+def _settled(cases: QuerySet[Case]) -> QuerySet[Case]:
+    """Those whose summary is up to date, so that their age is known without their log."""
+    unfinished = Job.objects.filter(case__in=cases).exclude(due_at=None, error="").values("case")
+    return Case.objects.filter(pk__in=cases, summary__settled=True).exclude(pk__in=unfinished)
+
+
+def _is_child(age: float | None, protocols: Protocols) -> bool:
+    return protocols.for_age(age) is protocols.paediatric
 
 
 def _add(result: Preview, differences: list[Difference]) -> None:
