@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
 from django.contrib.auth.models import User
 from django.core.cache import cache
 from django.http import HttpRequest, HttpResponseBase
+from django.utils import timezone
 
 from cdss.accounts.access import SAFE_METHODS, Access, Declaration
 from cdss.accounts.models import AuditEntry
@@ -30,12 +32,24 @@ def record(
 ) -> None:
     """With no `access`, the product itself did it."""
     access = access or Access(name="System")
-    key = f"audit:{hash((access.user_id, access.address, action, what, case_id))}"
+    act = {"actor_id": access.user_id, "address": access.address, "action": action, "what": what, "case_id": case_id}
+    key = f"audit:{hash(tuple(act.values()))}"
     if once and key in cache:
         return
-    record_each(access, action, what, [case_id])
+    age_s = _age_s(act) if once else None
+    if age_s is None:
+        record_each(access, action, what, [case_id])
     if once:
-        cache.set(key, True, REPEAT_AFTER_S)
+        cache.set(key, True, REPEAT_AFTER_S - (age_s or 0))
+
+
+def _age_s(act: dict[str, Any]) -> float | None:
+    """Of its entry, if that is recent. The cache cannot tell, since another process may have written it."""
+    now = timezone.now()
+    # Apart, or SQLite would go through every entry that has no case.
+    recent = AuditEntry.objects.filter(at__range=(now - timedelta(seconds=REPEAT_AFTER_S), now))
+    written_at = AuditEntry.objects.filter(pk__in=recent, **act).values_list("at", flat=True).first()
+    return None if written_at is None else (now - written_at).total_seconds()
 
 
 def record_each(access: Access, action: Action, what: str, case_ids: Iterable[UUID | None]) -> None:
@@ -64,6 +78,8 @@ def record_request(request: HttpRequest, response: HttpResponseBase, declaration
     match, method = request.resolver_match, request.method or ""
     if match is None or Ability.PUBLIC in declaration.abilities or method == "OPTIONS":
         return
+    if response.status_code == 401 and "Authorization" in request.headers:
+        record(actor_of(request), Action.REFUSED, "A token was refused", once=True)
     case_id = match.kwargs.get("case_id") or request.META.get("cdss.case_id")
     refused = response.status_code == 403
     action = Action.REFUSED if refused else _action(declaration, method, case_id)

@@ -1,5 +1,7 @@
 """The ways in: a one-time link, a password, or the hospital's identity provider."""
 
+import re
+
 from django.contrib import auth
 from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, SetPasswordForm
 from django.contrib.auth.models import User
@@ -21,6 +23,7 @@ from cdss.accounts.roles import Ability
 SHIFT_S = 12 * 3600
 TIME_AT_THE_PROVIDER_S = 3600
 NO_PROVIDER = "This site has no identity provider."
+PREVIEWERS = re.compile(r"[Bb]ot\b|[Pp]review|facebookexternalhit|WhatsApp|ms-office|Microsoft Office")
 
 
 def signed_out(request: HttpRequest, destination: str = "", problem: str = "", status: int = 403) -> HttpResponse:
@@ -35,6 +38,8 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
 @needs(Ability.PUBLIC)
 @require_GET
 def with_link(request: HttpRequest, secret: str) -> HttpResponse:
+    if _is_preview(request):
+        return signed_out(request, problem="Open this link in a browser. It has not been used.")
     if user := spend_link(secret):
         return _let_in(request, user, "Signed in with a link", request.GET.get("next", ""))
     if request.user.is_authenticated:
@@ -109,6 +114,12 @@ def sign_out(request: HttpRequest) -> HttpResponse:
 def keep_alive(request: HttpRequest) -> HttpResponse:
     request.session.modified = True
     return HttpResponse(status=204)
+
+
+def _is_preview(request: HttpRequest) -> bool:
+    """A browser that loads ahead, or a mail or chat program that draws the link, must not use it up."""
+    ahead = any(name in request.headers for name in ("Sec-Purpose", "Purpose", "X-Purpose", "X-Moz"))
+    return ahead or bool(PREVIEWERS.search(request.headers.get("User-Agent", "")))
 
 
 def _let_in(request: HttpRequest, user: User, how: str, destination: str, lasts_s: int | None = None) -> HttpResponse:
