@@ -45,6 +45,8 @@ def unlink(case_id: UUID) -> None:
 
 def send(case_id: UUID) -> None:
     with locked(case_id) as case:
+        if case.silent:
+            raise ConflictError("a case in silent mode is a trial, and is not sent to a chart")
         if not Identity.objects.filter(case=case).exists():
             raise ConflictError("link the case to a patient first")
         if (server := FhirServer.objects.first()) is None:
@@ -55,7 +57,8 @@ def send(case_id: UUID) -> None:
 
 
 def send_if_automatic(case: Case) -> None:
-    if FhirServer.objects.filter(send_on_sign_off=True).exists() and Identity.objects.filter(case=case).exists():
+    automatic = not case.silent and FhirServer.objects.filter(send_on_sign_off=True).exists()
+    if automatic and Identity.objects.filter(case=case).exists():
         send(case.pk)
 
 

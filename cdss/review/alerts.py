@@ -10,6 +10,7 @@ from cdss.cases.actions.log import locked
 from cdss.cases.errors import RefusedError
 from cdss.cases.models import Case
 from cdss.cases.reading import Fold, clock, fold
+from cdss.cases.silent_mode import withholds_alerts
 from cdss.protocol.alerts import Alert
 from cdss.protocol.chart import Chart
 from cdss.protocol.rules import Open
@@ -41,6 +42,8 @@ class Judged:
 
 def judged_alerts(case: Case, corrected: Fold | None = None, as_seen: Fold | None = None) -> list[Judged]:
     """In order of time. A verdict whose alert has gone is left out, and counts again if the alert comes back."""
+    if withholds_alerts(case):
+        return []
     corrected = corrected or fold(case)
     as_seen = as_seen or uncorrected(corrected)
     end = clock(case, corrected)

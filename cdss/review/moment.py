@@ -6,6 +6,7 @@ from typing_extensions import TypedDict
 
 from cdss.cases.models import Case
 from cdss.cases.reading import Fold, fold
+from cdss.cases.silent_mode import withholds_alerts
 from cdss.protocol.chart import Chart
 from cdss.protocol.checklist import UNDER_WAY_FOR_S
 from cdss.protocol.events import Noted, Source
@@ -60,7 +61,7 @@ def moment_of(case: Case, at: float, as_seen: bool) -> Moment:
             for name, noted in latest.items()
             if noted
         },
-        "alerts": [alert.rule.title for alert in alerts],
+        "alerts": [] if withholds_alerts(case) else [alert.rule.title for alert in alerts],
     }
 
 

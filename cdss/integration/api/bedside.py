@@ -25,6 +25,7 @@ from cdss.cases.actions import entries
 from cdss.cases.actions.cases import case_known_as, start_in_bay
 from cdss.cases.models import Case
 from cdss.cases.reading import clock, fold
+from cdss.cases.silent_mode import without_advice
 from cdss.cases.text_models import recognised_by
 from cdss.live import commands
 from cdss.live.listening import Listening, listened, listening_of, streams_of
@@ -125,12 +126,12 @@ class TabletView(APIView):
         """What the tablet shows now, and whether the room is being heard. A silent case shows no alert."""
         case = case_or_404(request.user, case_id)
         streams, folded = streams_of(case), fold(case)
-        alerts = [] if case.silent else folded.alerts
         view = tablet_view(
-            folded.chart, alerts, clock(case, folded), recognised_by(case.text_model), listened(case, streams)
+            folded.chart, folded.alerts, clock(case, folded), recognised_by(case.text_model), listened(case, streams)
         )
         listening = listening_of(case, streams, view)
-        return Response(Screen(seq=folded.seq, silent=case.silent, listening=listening, view=view))
+        shown = without_advice(view) if case.silent else view
+        return Response(Screen(seq=folded.seq, silent=case.silent, listening=listening, view=shown))
 
 
 def _bay(request: Any, bay_id: int) -> Bay:

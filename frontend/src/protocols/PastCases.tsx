@@ -2,7 +2,7 @@ import { plural, spaced, stopwatch } from "../words";
 import type { Replay } from "./server";
 import { Table } from "./Table";
 
-const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const DATE = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
 const raisedAt = (seconds: number | null) => (seconds === null ? "Not raised" : `At ${stopwatch(seconds)}`);
 
 export function PastCases({ checked, concerned, changed, totals, differences, unlisted }: Replay) {

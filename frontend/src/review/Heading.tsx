@@ -54,6 +54,7 @@ export function Notices() {
   const troubles = [...problems, ...recordings.filter((r) => r.problem).map((r) => `${r.name}: ${r.problem}`)];
   const notices = [
     running && "This case is still running.",
+    running && silent && "It is in silent mode, so its alerts show only once it has ended.",
     pending && !running && "The case is being recognised, so what you see is not yet complete.",
     asSeen.value && "This is the case as the team saw it, with no correction.",
     asSeen.value && silent && "It ran in silent mode, so they were shown no alert.",

@@ -46,6 +46,10 @@ export const uncharted = computed(() => {
   return heard.filter((entry) => isDose(entry) || procedures.has(entry.item ?? "")).sort(order);
 });
 
+export const onlyHeard = computed(() =>
+  ownEntries.value.filter(({ source, doubtful, kind }) => source === "heard" && !doubtful && kind !== "detail"),
+);
+
 export const omissions = computed(() => {
   const settled = new Set(timeline.value.entries.filter(({ doubtful }) => !doubtful).map(({ item }) => item));
   const required = timeline.value.groups.filter((group) => group.required);

@@ -2,7 +2,7 @@ import { plural } from "../../words";
 import { change } from "../actions";
 import { api } from "../api";
 import { standing, timeline } from "../store";
-import { doubts, omissions, uncharted, unjudged } from "../worklist";
+import { doubts, omissions, onlyHeard, uncharted, unjudged } from "../worklist";
 import { Dialog, type Fields } from "./Dialog";
 
 export function SignOffDialog() {
@@ -12,6 +12,8 @@ export function SignOffDialog() {
     doubts.value.length && `${plural(doubts.value.length, "doubt")}, which will not count`,
     uncharted.value.length && `${uncharted.value.length} of the drugs and procedures, which stay out of the chart`,
     omissions.value.length && `${plural(omissions.value.length, "item")} not ticked, listed as omitted in the report`,
+    onlyHeard.value.length &&
+      `${onlyHeard.value.length} of the ticks and values, unchecked on the Entries tab, which will count as right`,
   ].filter(Boolean);
   const save = (fields: Fields) =>
     change(() => api("sign-off/", "PUT", { seq: timeline.value.seq, summary: fields.summary }), "Signed off");
