@@ -52,6 +52,10 @@ class Server:
         self.process.kill()
         self.process.communicate()
 
+    @property
+    def pids(self) -> dict[str, int]:
+        return {"serve": self.process.pid}
+
     def command(self, *arguments: str) -> str:
         return subprocess.check_output([*self._program, *arguments], env=self._environment, text=True)
 
@@ -62,9 +66,13 @@ class Server:
     def token(self) -> str:
         return self.command("token", "tests").strip()
 
-    def client(self, **options: Any) -> httpx.Client:
+    @property
+    def tls(self) -> ssl.SSLContext | None:
         authority = self.data / "authority.crt"
-        trusted = ssl.create_default_context(cafile=authority) if authority.exists() else False
+        return ssl.create_default_context(cafile=authority) if self.url.startswith("https") else None
+
+    def client(self, **options: Any) -> httpx.Client:
+        trusted = self.tls or False
         # No connection is kept, since the server may close an idle one just as it is used again.
         limits = httpx.Limits(max_keepalive_connections=0)
         return httpx.Client(base_url=self.url, timeout=120, verify=trusted, limits=limits, trust_env=False, **options)

@@ -9,8 +9,12 @@ from filelock import FileLock
 from platformdirs import user_config_path, user_data_path
 
 
+def data_path() -> Path:
+    return Path(os.environ.get("CDSS_DATA") or user_data_path("cdss")).expanduser().resolve()
+
+
 def data_folder() -> Path:
-    folder = Path(os.environ.get("CDSS_DATA") or user_data_path("cdss")).expanduser().resolve()
+    folder = data_path()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     return folder
 

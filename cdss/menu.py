@@ -26,6 +26,7 @@ SECTIONS = {
     "retention": "Retention",
     "keys": "Keys",
     "audit": "Audit trail",
+    "system": "System",
 }
 
 

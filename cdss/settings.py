@@ -5,11 +5,14 @@ import os
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import dj_database_url
 import django_stubs_ext
+from django.http.request import split_domain_port
 from tzlocal import get_localzone_name
 
+from cdss import logs
 from cdss.api import settings as api
 from cdss.data_folder import data_folder, keys_folder, secret_key
 
@@ -20,6 +23,10 @@ DATA = data_folder()
 SECRET_KEY = secret_key()
 DEBUG = False
 SITE_NAMES = os.environ.get("CDSS_NAMES", "").replace(",", " ").split()
+# Where people reach a site that stands behind a proxy.
+ADDRESS = os.environ.get("CDSS_ADDRESS", "").rstrip("/")
+if ADDRESS:
+    SITE_NAMES.insert(0, split_domain_port(urlsplit(ADDRESS).netloc)[0])
 ALLOWED_HOSTS = [*SITE_NAMES, "localhost", "127.0.0.1", "[::1]"]
 
 INSTALLED_APPS = [
@@ -36,6 +43,7 @@ INSTALLED_APPS = [
     "cdss.cases",
     "cdss.integration",
     "cdss.live",
+    "cdss.operations",
     "cdss.privacy",
     "cdss.programme",
     "cdss.review",
@@ -43,7 +51,8 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
+    "cdss.handler.static_files",
+    "cdss.api.compression.LargeAnswers",
     "cdss.middleware.PrivateResponses",
     "csp.middleware.CSPMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -70,8 +79,17 @@ TEMPLATES = [
 
 DATABASES: dict[str, Any]
 if database_url := os.environ.get("CDSS_DATABASE_URL"):
-    DATABASES = {"default": dj_database_url.parse(database_url)}
-    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = {"max_size": 20}
+    DATABASES = {"default": dj_database_url.parse(database_url) | {"ENGINE": "cdss.postgres"}}
+    DATABASES["default"]["OPTIONS"] = {
+        "connect_timeout": 3,
+        # A server that has vanished from the network is given up within ten seconds.
+        "tcp_user_timeout": 10_000,
+        "keepalives_idle": 5,
+        "keepalives_interval": 2,
+        **DATABASES["default"].get("OPTIONS", {}),
+        # The pool's pauses between tries would grow with an outage, so it gives up soon and the next request tries again.
+        "pool": {"min_size": 1, "max_size": 16, "timeout": 5, "reconnect_timeout": 1},
+    }
 else:
     (DATA / "cdss.sqlite3").touch(mode=0o600)
     DATABASES = {
@@ -92,11 +110,11 @@ else:
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
-if redis_url := os.environ.get("CDSS_REDIS_URL"):
-    # redis-py would otherwise time out the layer's idle, blocking reads.
+REDIS_URL = os.environ.get("CDSS_REDIS_URL", "")
+if REDIS_URL:
     CHANNEL_LAYERS["default"] = {
-        "BACKEND": "channels_redis.core.RedisChannelLayer",
-        "CONFIG": {"hosts": [{"address": redis_url, "socket_timeout": 30}]},
+        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        "CONFIG": {"hosts": [{"address": REDIS_URL, "socket_connect_timeout": 2}]},
     }
 
 STATIC_URL = "/static/"
@@ -151,7 +169,7 @@ HTTPS = os.environ.get("CDSS_HTTPS") != "0"
 # Set by `cdss serve` when it signs its own certificate.
 AUTHORITY = Path(os.environ["CDSS_AUTHORITY"]) if "CDSS_AUTHORITY" in os.environ else None
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS
-SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$", "^metrics$"]
 # A browser that was told this could never get past its warning to fetch a new authority's certificate.
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS and not AUTHORITY else 0
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
@@ -161,13 +179,4 @@ USE_I18N = False
 
 REST_FRAMEWORK = api.REST_FRAMEWORK
 SPECTACULAR_SETTINGS = api.SPECTACULAR_SETTINGS
-
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"discreet": {"()": "cdss.logs.DiscreetFormatter", "fmt": "%(asctime)s %(levelname)s %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "discreet"}},
-    "root": {"handlers": ["console"], "level": "WARNING"},
-    # Its warnings quote the address of each refused request, and a sign-in link is an address.
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "axes": {"level": "ERROR"}},
-}
+LOGGING = logs.LOGGING

@@ -4,11 +4,12 @@ from datetime import timedelta
 from typing import Any
 from uuid import UUID
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 from django.http import Http404
 from django.utils import timezone
 
 from cdss.accounts.access import Access
+from cdss.accounts.models import Bay
 from cdss.accounts.roles import Ability, Role
 from cdss.cases.models import Case
 from cdss.protocol.events import LONGEST_CASE_S
@@ -29,8 +30,17 @@ def cases_within(access: Access) -> QuerySet[Case]:
 
 
 def current_case(bay_id: int) -> QuerySet[Case]:
-    """The bay's latest case, unless it is over and a day old, or a later one was erased."""
-    latest = Case.objects.filter(bay_id=bay_id).order_by("-started_at").values("pk")[:1]
+    return _still_current(Case.objects.filter(bay_id=bay_id).order_by("-started_at").values("pk")[:1])
+
+
+def current_cases() -> QuerySet[Case]:
+    """Of every bay."""
+    latest = Case.objects.filter(bay=OuterRef("pk")).order_by("-started_at").values("pk")[:1]
+    return _still_current(Bay.objects.annotate(latest=Subquery(latest)).values("latest"))
+
+
+def _still_current(latest: QuerySet[Any]) -> QuerySet[Case]:
+    """A bay's latest case is current, unless it is over and a day old, or a later one was erased."""
     long_over = Q(ended=True, started_at__lt=timezone.now() - timedelta(seconds=LONGEST_CASE_S))
     return Case.objects.filter(pk__in=latest).exclude(long_over | Q(bay__cleared_at__gt=F("started_at")))
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import partial
 from uuid import UUID, uuid4
 
 from django.db import transaction
 from django.db.models import Case as Choose
-from django.db.models import DateTimeField, F, Q, QuerySet, Value, When
+from django.db.models import DateTimeField, Exists, F, Q, QuerySet, Value, When
 from django.utils import timezone
 
 from cdss.cases.actions.log import locked
@@ -17,6 +17,8 @@ from cdss.cases.signals import job_requested
 
 LEASE = timedelta(seconds=8)
 MOST_ATTEMPTS = 3
+# Delays, retries and lapsed leases send no wake-up call, so beat looks for them.
+LOOK_EVERY_S = 0.5
 CANCELLED = "it was cancelled before it had finished"
 
 
@@ -44,12 +46,20 @@ def cancel(kind: str, subject: UUID) -> bool:
 
 def claim(queue: str) -> Job | None:
     now = timezone.now()
-    free = Job.objects.filter(Q(lease_until=None) | Q(lease_until__lt=now), queue=queue, due_at__lte=now)
+    free = _free(now).filter(queue=queue)
+    if queue in Job.READS_FILES:
+        # Jobs that died together take their last attempts in turn, so that only the one at fault fails.
+        on_trial = Job.objects.filter(queue__in=Job.READS_FILES, due_at__isnull=False, lease_until__gte=now)
+        free = free.exclude(Exists(on_trial.filter(attempts=MOST_ATTEMPTS)), attempts=MOST_ATTEMPTS - 1)
     for pk in free.order_by("due_at").values_list("pk", flat=True)[:10]:
         lease = uuid4()
         if free.filter(pk=pk).update(lease=lease, lease_until=now + LEASE, attempts=F("attempts") + 1):
             return Job.objects.filter(pk=pk, lease=lease).first()
     return None
+
+
+def due_queues() -> set[str]:
+    return set(_free(timezone.now()).values_list("queue", flat=True).distinct())
 
 
 def renew(jobs: Iterable[Job]) -> None:
@@ -88,6 +98,16 @@ def fail(job: Job, error: str, rest_s: float | None = None) -> None:
     pause_s = job.attempts if retry else rest_s
     due_at = None if pause_s is None else timezone.now() + timedelta(seconds=pause_s)
     _held(job).update(due_at=due_at, lease=None, lease_until=None, attempts=job.attempts if retry else 0, error=error)
+
+
+def postpone(job: Job, pause_s: float, error: str = "") -> None:
+    """For a fault of the site and not of the job, which therefore keeps its attempts and waits for as long as it lasts."""
+    due_at = timezone.now() + timedelta(seconds=pause_s)
+    _held(job).update(due_at=due_at, lease=None, lease_until=None, attempts=job.attempts - 1, error=error)
+
+
+def _free(now: datetime) -> QuerySet[Job]:
+    return Job.objects.filter(Q(lease_until=None) | Q(lease_until__lt=now), due_at__lte=now)
 
 
 def _held(job: Job) -> QuerySet[Job]:

@@ -4,7 +4,10 @@ import click
 
 from cdss.cli.access import link, token
 from cdss.cli.analyze import analyze
+from cdss.cli.backup import backup, move, restore
+from cdss.cli.doctor import doctor
 from cdss.cli.evaluate import evaluate
+from cdss.cli.hospital import beat, migrate, monitors, web, worker
 from cdss.cli.keys import keys
 from cdss.cli.models import models
 from cdss.cli.serve import serve
@@ -13,7 +16,26 @@ from cdss.cli.train import train
 
 
 @click.group(
-    commands=[serve, analyze, stream, token, link, keys, models, train, evaluate],
+    commands=[
+        serve,
+        analyze,
+        stream,
+        token,
+        link,
+        keys,
+        models,
+        train,
+        evaluate,
+        migrate,
+        web,
+        worker,
+        beat,
+        monitors,
+        doctor,
+        backup,
+        restore,
+        move,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="cdss")

@@ -3,20 +3,36 @@ import os
 import click
 
 
-def open_database() -> None:
-    """Sets Django up, with the database made or migrated."""
+def open_database(migrate: bool = True) -> None:
+    """Sets Django up, with tables that fit this release. Without `migrate`, older ones are refused."""
     import django
-    from django.core.management import call_command
-    from django.db import DatabaseError
+    from django.db import Error
 
     from cdss.data_folder import setup_lock
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "cdss.settings"
     try:
         django.setup()
+        if not _is_behind():
+            return
+        if not migrate:
+            raise click.ClickException("the database is empty or from an earlier release: run `cdss migrate`")
+        from django.core.management import call_command
+
         with setup_lock():
             call_command("migrate", verbosity=0, skip_checks=True)
     except OSError as error:
         raise click.ClickException(f"{error.filename}: {error.strerror}. CDSS_DATA names the data folder.") from error
-    except DatabaseError as error:
+    except Error as error:
         raise click.ClickException(f"the database cannot be opened: {error}") from error
+
+
+def _is_behind() -> bool:
+    from django.db import connection
+    from django.db.migrations.loader import MigrationLoader
+
+    loader = MigrationLoader(connection)
+    known, applied = set(loader.graph.nodes), set(loader.applied_migrations)
+    if applied - known:
+        raise click.ClickException("the database is from a later release than this one: upgrade, or restore a backup")
+    return bool(known - applied)

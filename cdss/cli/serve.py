@@ -1,4 +1,3 @@
-import gc
 import ipaddress
 import os
 import signal
@@ -15,8 +14,17 @@ from cdss.cli.keys import require_key
 from cdss.cli.models import recognition
 
 DEFAULT_PORT = 8000
-# Above the largest frame of sound.
-LARGEST_MESSAGE_BYTES = 400_000
+UVICORN: dict[str, Any] = {
+    "log_config": None,
+    # An address can be a sign-in link.
+    "access_log": False,
+    "server_header": False,
+    "lifespan": "off",
+    # Above the largest frame of sound.
+    "ws_max_size": 400_000,
+    "ws_per_message_deflate": False,
+    "timeout_graceful_shutdown": 3,
+}
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
@@ -50,35 +58,26 @@ def serve(port: int, host: str, names: tuple[str, ...], certificate: Path | None
 
 def last_address() -> str:
     """Where the server of this data folder last answered."""
+    from django.conf import settings
+
     path = _address_file()
-    return path.read_text() if path.exists() else f"http://127.0.0.1:{DEFAULT_PORT}"
+    return settings.ADDRESS or (path.read_text() if path.exists() else f"http://127.0.0.1:{DEFAULT_PORT}")
 
 
 def _run(listener: socket.socket, origin: str, **tls: Any) -> None:
     import uvicorn
 
     from cdss.accounts.credentials import administrator, new_link
-    from cdss.asgi import application
+    from cdss.asgi import started
     from cdss.integration.monitors.listener import listening_for_monitors
+    from workers import tasks
     from workers.threads import ThreadRunner
 
     with recognition() as recogniser:
         click.echo("Loading the models. The first start downloads them.", err=True)
-        recogniser.load()
+        tasks.load(recogniser)
     _address_file().write_text(origin)
-    # No access log: an address can be a sign-in link.
-    options = {"log_config": None, "access_log": False, "server_header": False, "lifespan": "off", **tls}
-    config = uvicorn.Config(
-        application,
-        ws_max_size=LARGEST_MESSAGE_BYTES,
-        ws_per_message_deflate=False,
-        timeout_graceful_shutdown=3,
-        **options,
-    )
-    # The models' many objects last for ever, and each full collection would stall the server to walk them.
-    gc.freeze()
-    # Folding a long case makes many short-lived objects, which would otherwise set one off every few taps.
-    gc.set_threshold(50_000)
+    config = uvicorn.Config(started(), **UVICORN, **tls)
     listener.listen(config.backlog)
     if (admin := administrator("admin")).is_active:
         click.echo(f"Sign in with this link, which works once:\n\n    {origin}{new_link(admin)}\n")
@@ -88,8 +87,6 @@ def _run(listener: socket.socket, origin: str, **tls: Any) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ThreadRunner(recogniser), listening_for_monitors():
         uvicorn.Server(config).run([listener])
-    # Or extension modules report their frozen objects as leaks on the way out.
-    gc.unfreeze()
 
 
 def _bind(host: str, port: int) -> socket.socket:

@@ -44,7 +44,7 @@ def test_a_failing_job_is_tried_three_times_then_reported_and_its_message_is_nev
     def broken(job, recogniser):
         raise ValueError(speech)
 
-    monkeypatch.setitem(tasks.TASKS, Job.Kind.UNDERSTAND, broken)
+    monkeypatch.setattr(tasks.TASKS[Job.Kind.UNDERSTAND], broken)
     caplog.handler.setFormatter(DiscreetFormatter())
     ask(case)
     for _ in range(jobs.MOST_ATTEMPTS):

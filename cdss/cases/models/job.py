@@ -24,6 +24,8 @@ class Job(models.Model):
 
     # The queues on which a case's input waits.
     RECOGNITION = (Queue.LIVE, Queue.BATCH)
+    # The queues whose jobs decode what users bring, which could crash a library or use up the memory.
+    READS_FILES = (Queue.BATCH, Queue.MEDIA, Queue.TRAINING)
 
     case = models.ForeignKey(Case, models.CASCADE, related_name="jobs", null=True, blank=True)
     kind = models.CharField(max_length=20)
