@@ -129,7 +129,7 @@ class Digest:
         return next(iter(self.readings(name)), None)
 
     def since_arrival(self, time: float) -> float | None:
-        return None if self.arrival is None else round(max(time - self.arrival, 0), 1)
+        return None if self.arrival is None or not self.chart.timed else round(max(time - self.arrival, 0), 1)
 
     @property
     def misplaced(self) -> list[Misplaced]:

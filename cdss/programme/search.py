@@ -31,6 +31,8 @@ class Piece(TypedDict):
 
 class Excerpt(TypedDict):
     time: float
+    # If not, the time only finds the words in the review page.
+    timed: bool
     pieces: list[Piece]
 
 
@@ -76,9 +78,14 @@ class Search:
         indexed = Words.objects.filter(summary__in=summaries).values_list("summary__case", "numbers", "text")
         best = [Q(case=case, number=numbers[self._best_line(text)]) for case, numbers, text in indexed if numbers]
         spoken = (
-            Utterance.objects.filter(reduce(or_, best, Q(pk__in=[]))).order_by().values_list("case", "start", "text")
+            Utterance.objects.filter(reduce(or_, best, Q(pk__in=[])))
+            .order_by()
+            .values_list("case", "start", "text", "recording__timed")
         )
-        return {case: {"time": start, "pieces": self._pieces(text)} for case, start, text in spoken}
+        return {
+            case: {"time": start, "timed": timed is not False, "pieces": self._pieces(text)}
+            for case, start, text, timed in spoken
+        }
 
     def _best_line(self, text: str) -> int:
         found: dict[int, set[int]] = {}

@@ -72,7 +72,7 @@ def summary_fields(digest: Digest) -> dict[str, Any]:
         "by_log": digest.standing,
         "started_s": digest.case.started_at.timestamp(),
         "age": digest.chart.patient.number("age"),
-        "arrival_s": digest.arrival,
+        "arrival_s": digest.arrival if digest.chart.timed else None,
         **{f"{name}_s": digest.since_arrival(steps[name].time) if name in steps else None for name in STEPS},
         "items_done": done,
         "items_applying": applying,
@@ -96,7 +96,8 @@ def _cells(digest: Digest) -> dict[str, float | str | None]:
         "arrival_source": digest.arrival_source,
         "steps_out_of_order": len(digest.misplaced),
         "orders": orders.given,
-        "orders_acknowledged": orders.acknowledged,
+        # An acknowledgement counts only within a time.
+        "orders_acknowledged": orders.acknowledged if digest.chart.timed else None,
     }
 
 

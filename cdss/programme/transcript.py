@@ -32,6 +32,8 @@ def labelled_transcript(case: Case) -> str:
 
 def captions(case: Case, recording: Recording | None = None) -> str:
     """In the case's time, or for one recording in its own."""
+    if case.recordings.filter(timed=False).exists():
+        raise RefusedError("the case's text has no times, so it cannot be made into captions")
     spoken, zero = (
         (case.utterances.filter(recording=recording), recording.start_s) if recording else (case.utterances, 0)
     )
@@ -68,8 +70,7 @@ class _Labels:
         said, activities = heard.utterance, heard.understanding.activities
         begun: list[Phase] = ["pre_arrival", *(phase for start, phase in self._phase_starts if start <= said.start)]
         return [
-            said.start,
-            said.end,
+            *((said.start, said.end) if heard.timed else ("", "")),
             "",
             said.text,
             "+".join(each.activity for each in activities),

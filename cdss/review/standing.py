@@ -39,6 +39,8 @@ class Standing(TypedDict):
     running: bool
     sample: bool
     silent: bool
+    # False for a text with no times, whose times give only its order.
+    timed: bool
     seq: int
     revision: int
     length: float
@@ -70,6 +72,7 @@ def standing_of(case: Case) -> Standing:
         "running": case.live and not case.ended,
         "sample": case.sample,
         "silent": case.silent,
+        "timed": all(each.timed for each in recordings),
         "seq": case.last_seq,
         "revision": case.revision,
         "length": length_of(case),

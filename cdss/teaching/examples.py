@@ -36,6 +36,8 @@ def signed_off() -> QuerySet[Example]:
 
 def unmeasured() -> QuerySet[Case]:
     cases = Case.objects.filter(review__state=Review.State.SIGNED_OFF, sample=False)
+    # A model would learn the made-up pauses of a text with no times.
+    cases = cases.exclude(recordings__timed=False)
     return cases.filter(Q(example=None) | ~Q(example__seq=F("review__signed_seq"))).order_by("review__signed_at")
 
 

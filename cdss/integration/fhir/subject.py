@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import quote, urlencode
 from uuid import uuid5
@@ -42,7 +43,14 @@ class Subject:
     def reference(self, name: str) -> Json:
         return {"reference": f"urn:uuid:{self.id_of(name)}"}
 
+    @cached_property
+    def _timed(self) -> bool:
+        return not self.case.recordings.filter(timed=False).exists()
+
     def moment(self, time: float) -> str:
+        """The date alone, if the case is a text with no times."""
+        if not self._timed:
+            return timezone.localdate(self.case.started_at).isoformat()
         return timezone.localtime(self.case.started_at + timedelta(seconds=time)).isoformat(timespec="milliseconds")
 
     def resource(self, kind: str, name: str, /, **fields: object) -> Json:

@@ -1,5 +1,6 @@
 """Puts the report together."""
 
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
 from functools import partial
@@ -18,6 +19,7 @@ from cdss.programme.report.sections import OUTCOMES, sections_of
 from cdss.programme.standing import UNJUDGED, Standing, standing_of
 from cdss.programme.words import age_in_words, minutes, percent
 from cdss.protocol.entries import Pause
+from cdss.protocol.wording import UNTIMED
 from cdss.review.models import Review
 from cdss.review.state import review_of
 
@@ -68,7 +70,8 @@ def _heading(paper: Paper, digest: Digest, review: Review) -> float:
     paper.put(LEFT, TOP, 110, "Trauma resuscitation report", size=16, bold=True)
     paper.put(LEFT + 110, TOP + 2.5, WIDTH - 110, Review.State(review.state).label, size=10, bold=True, align="R")
     start = _when(case.started_at + timedelta(seconds=digest.arrival or 0))
-    where = [f"{'Started' if digest.arrival is None else 'Arrived'} {start}", case.bay.name if case.bay else ""]
+    began = f"{'Started' if digest.arrival is None else 'Arrived'} {start}"
+    where = [began if digest.chart.timed else f"Dated {_when(case.started_at)}", case.bay.name if case.bay else ""]
     paper.put(LEFT, TOP + 9, 110, " · ".join(filter(None, [*where, digest.chart.protocol.name])))
     facts = []
     for name, words in (("age", age_in_words), ("weight", "{:g} kg".format)):
@@ -85,6 +88,10 @@ def _heading(paper: Paper, digest: Digest, review: Review) -> float:
 def _caveats(digest: Digest, standing: Standing) -> Iterator[str]:
     if digest.case.sample:
         yield "This is a demonstration with an invented patient."
+    if not digest.chart.timed:
+        yield from textwrap.wrap(UNTIMED, 110)
+        yield from [CAUTIONS[standing]] if standing in (Standing.PROCESSING, Standing.FAILED) else []
+        return
     if standing in CAUTIONS:
         yield CAUTIONS[standing]
     if digest.arrival is None and standing not in (Standing.NO_ARRIVAL, Standing.EMPTY):
@@ -130,9 +137,12 @@ def _headline(digest: Digest, judged: bool) -> Iterator[tuple[str, str, str]]:
     yield "Checklist items done", f"{done} of {applying}", _counted(outcomes, MEANINGS)
     left = digest.steps.get("departure")
     stay = digest.since_arrival(left.time) if left else None
-    yield "Arrival to departure", "Not heard" if stay is None else minutes(stay), OUTCOMES[left.how] if left else ""
+    if digest.chart.timed:
+        yield "Arrival to departure", "Not heard" if stay is None else minutes(stay), OUTCOMES[left.how] if left else ""
     severities = [each.alert.rule.severity for each in digest.alerts if each.stands]
     yield "Alerts", str(len(severities)), _counted(severities, ("critical", "warning", "quiet"))
+    if not digest.chart.timed:
+        return
     orders = digest.orders
     share = f"{orders.acknowledged} of {orders.given} ({percent(orders.acknowledged / (orders.given or 1))})"
     note = f"{orders.only_done} more done with no reply heard" if orders.only_done else ""
@@ -152,7 +162,7 @@ def _footer(paper: Paper, digest: Digest, page: str) -> None:
     zero = (
         "the recording's start" if digest.arrival is None else f"arrival, at {minutes(digest.arrival)} of the recording"
     )
-    small(LEFT, BOTTOM + 3, WIDTH, f"Times are m:ss from {zero}.", align="R")
+    small(LEFT, BOTTOM + 3, WIDTH, f"Times are m:ss from {zero}." if digest.chart.timed else "", align="R")
     small(LEFT, BOTTOM + 6.5, WIDTH, KEY)
     small(LEFT, BOTTOM + 10, WIDTH, f"Case {digest.case.pk} · Made {_when(timezone.now())}")
     small(LEFT, BOTTOM + 10, WIDTH, page, align="R")

@@ -36,7 +36,7 @@ OVER, UNDER, MOST_LABELS = -3.7, 0.8, 30
 def plot(paper: Paper, digest: Digest, top: float) -> float:
     """Returns where it ends."""
     strips = [(title, unit, names) for title, unit, names in STRIPS if any(map(digest.readings, names))]
-    if not strips:
+    if not strips or not digest.chart.timed:
         return top
     drawing = _Plot(paper, digest)
     paper.put(LEFT, top, WIDTH, "Vital signs", size=10, bold=True)

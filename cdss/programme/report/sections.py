@@ -154,4 +154,4 @@ class _Lists:
         return Row(self._at(time), text, OUTCOMES[source], source)
 
     def _at(self, time: float) -> str:
-        return minutes(time - (self._digest.arrival or 0))
+        return minutes(time - (self._digest.arrival or 0)) if self._chart.timed else ""

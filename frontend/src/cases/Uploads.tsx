@@ -95,7 +95,10 @@ export function Uploads() {
           Choose files
           <input type="file" multiple onChange={choose} />
         </label>
-        <p>Or drop recordings, videos or transcripts here. Each becomes a case.</p>
+        <p>
+          Or drop recordings, videos or transcripts (CSV, Excel, WebVTT, SRT, Whisper, ELAN, Audacity or plain text)
+          here. Each becomes a case.
+        </p>
         <label>
           <input
             type="checkbox"

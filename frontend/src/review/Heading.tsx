@@ -50,9 +50,11 @@ function Version({ seen, label }: { seen: boolean; label: string }) {
 }
 
 export function Notices() {
-  const { pending, running, silent, problems, recordings } = standing.value;
+  const { pending, running, silent, timed, problems, recordings } = standing.value;
   const troubles = [...problems, ...recordings.filter((r) => r.problem).map((r) => `${r.name}: ${r.problem}`)];
   const notices = [
+    !timed && "The text has no times: those on this page are made up, and give only the order of events.",
+    !timed && "Alerts that depend on a delay were not checked.",
     running && "This case is still running.",
     running && silent && "It is in silent mode, so its alerts show only once it has ended.",
     pending && !running && "The case is being recognised, so what you see is not yet complete.",

@@ -23,6 +23,7 @@ export interface Standing {
   running: boolean;
   sample: boolean;
   silent: boolean;
+  timed: boolean;
   seq: number;
   revision: number;
   length: number;
