@@ -1,64 +1,81 @@
-"""Reads a case's log and folds it. Each process keeps its latest cases, and fetches only the events that are new."""
+"""Reads a case's log and folds it. Each process keeps its latest cases, and reads and folds only what is new."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
-from threading import Lock
+from functools import lru_cache, partial
+from threading import RLock
 from typing import Any
 from uuid import UUID
 
+from django.db import connection, transaction
 from django.db.models import F, TextField, Value
 from django.db.models.functions import Coalesce, NullIf
 from django.utils import timezone
 from pydantic import TypeAdapter
 
 from cdss.cases import models
+from cdss.cases.remembered import CASES_KEPT, PerCase
 from cdss.protocol.alerts import Alert, alerts_of
 from cdss.protocol.chart import Chart
 from cdss.protocol.definition import Protocol, Protocols
 from cdss.protocol.events import Body, Event, Heard
-from cdss.protocol.facts import Utterance
+from cdss.protocol.facts import Activity, Reading, Utterance
+from cdss.protocol.trail import trail_of
 
 BODY: TypeAdapter[Body] = TypeAdapter(Body)
-CASES_KEPT = 128
 
 
-@dataclass(frozen=True)
 class Fold:
-    events: list[Event]
-    protocols: Protocols
+    """It never changes, so any thread may read it."""
+
+    def __init__(self, events: Sequence[Event], protocols: Protocols, earlier: "Fold | None" = None) -> None:
+        self.events, self.protocols = trail_of(events), protocols
+        self.seq = events[-1].seq if events else 0
+        self.chart: Chart = Chart(self.events, protocols, earlier.chart if earlier else None)
+        self.alerts: list[Alert] = alerts_of(self.chart)
 
     @property
-    def seq(self) -> int:
-        return self.events[-1].seq if self.events else 0
+    def uncorrected(self) -> "Fold":
+        """Without the events that were made afterwards."""
+        seen = self.chart.memo.filter(_was_seen, self.events)
+        return self if len(seen) == len(self.events) else self.chart.memo.call(Fold, seen, self.protocols)
 
-    @cached_property
-    def chart(self) -> Chart:
-        return Chart(self.events, self.protocols)
 
-    @cached_property
-    def alerts(self) -> list[Alert]:
-        return alerts_of(self.chart)
+def _was_seen(event: Event) -> bool:
+    return not event.afterwards
 
 
 @dataclass
 class _Kept:
     fold: Fold | None = None
-    revision: int = 0
-    lock: Lock = field(default_factory=Lock)
+    lock: RLock = field(default_factory=RLock)
+
+    def keep(self, folded: Fold) -> None:
+        with self.lock:
+            if self.fold is None or self.fold.seq < folded.seq:
+                self.fold = folded
+
+
+_kept = PerCase(_Kept)
 
 
 def fold(case: models.Case) -> Fold:
-    """The case as of `case.last_seq` or later. What is read is kept, so call it before appending in a transaction."""
-    kept = _kept(case.pk)
+    """The case as of `case.last_seq` or later. It is the same object until the case changes."""
+    kept = _kept.of(case)
     with kept.lock:
-        if case.revision > kept.revision:
-            kept.fold, kept.revision = None, case.revision
-        current = kept.fold or Fold([], protocols_of(case))
-        if case.last_seq > current.seq:
-            current = Fold(current.events + events_after(case, current.seq), current.protocols)
-        kept.fold = current
-        return current
+        if (last := kept.fold) is None:
+            folded = Fold(events_after(case, 0) if case.last_seq else [], protocols_of(case))
+        elif case.last_seq > last.seq:
+            folded = Fold(last.events.plus(*events_after(case, last.seq)), last.protocols, last)
+        else:
+            return last
+        if connection.in_atomic_block:
+            # What a transaction has read may yet be rolled back.
+            transaction.on_commit(partial(kept.keep, folded))
+        else:
+            kept.keep(folded)
+        return folded
 
 
 def fold_as_seen(case: models.Case) -> Fold:
@@ -67,7 +84,7 @@ def fold_as_seen(case: models.Case) -> Fold:
 
 
 def forget_folds() -> None:
-    _kept.cache_clear()
+    _kept.clear()
 
 
 def clock(case: models.Case, folded: Fold | None = None) -> float:
@@ -92,25 +109,31 @@ def _parsed(document: str) -> Protocol:
     return Protocol.model_validate_json(document)
 
 
-@lru_cache(CASES_KEPT)
-def _kept(case_id: UUID) -> _Kept:
-    return _Kept()
-
-
 def events_after(case: models.Case, seq: int, as_seen: bool = False) -> list[Event]:
     events = case.events.filter(seq__gt=seq)
     text: Any = F("utterance__text")
     if as_seen:
         events = events.filter(afterwards=False)
         text = Coalesce(NullIf("utterance__first_text", Value("")), text, output_field=TextField())
-    spoken = [f"utterance__{name}" for name in ("number", "start", "end", "recording__kind")]
+    spoken = [f"utterance__{name}" for name in ("number", "start", "end", "recording__kind", "recording__timed")]
     rows = events.values_list("seq", "command_id", "time", "author", "afterwards", "body", text, *spoken)
     return [Event(seq, id, time, _body(*rest), author or None, later) for seq, id, time, author, later, *rest in rows]
 
 
-def _body(body: Any, text: str, number: int | None, start: float, end: float, source: str | None) -> Body:
+def _body(
+    body: Any, text: str, number: int | None, start: float, end: float, source: str | None, timed: bool | None
+) -> Body:
     if number is None:
+        if body["kind"] == "monitor":
+            body["readings"] = [_shared(Reading, **each) for each in body["readings"]]
         return BODY.validate_python(body)
+    body["activities"] = [_shared(Activity, **each) for each in body["activities"]]
     has_audio = source in (models.Recording.Kind.STREAM, models.Recording.Kind.MEDIA)
     utterance = Utterance(start=start, end=end, text=text)
-    return Heard(number=number, utterance=utterance, understanding=body, has_audio=has_audio)
+    return Heard(number=number, utterance=utterance, understanding=body, has_audio=has_audio, timed=timed is not False)
+
+
+@lru_cache(4096)
+def _shared(kind: type[Activity | Reading], /, **fields: Any) -> Activity | Reading:
+    """A long case says the same few things over and over, and one copy of each is enough."""
+    return kind(**fields)

@@ -1,24 +1,27 @@
 """The episodes of each rule's alert, past and due. They follow from the chart alone, so a timer cannot be missed."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
-from functools import reduce
-from math import inf
-from typing import NamedTuple
+from dataclasses import dataclass
+from itertools import chain
+from math import inf, nextafter
+from typing import Any, NamedTuple
 
 from cdss.protocol.chart import Chart
 from cdss.protocol.conditions import spans_of
 from cdss.protocol.entries import Silence
+from cdss.protocol.events import Noted
 from cdss.protocol.facts import Reading
-from cdss.protocol.rules import Open, Rule, Trigger
+from cdss.protocol.rules import Rule, Trigger
 from cdss.protocol.spans import Span, both, without
+from cdss.protocol.trail import TIME, Trail
 
 
 class Raising(NamedTuple):
-    """When an alert came up or got worse, and the latest event that this rests on."""
+    """The moments at which a span brought an alert up or made it worse."""
 
-    time: float
-    seq: int
+    span: Span
+    times: list[float]
 
 
 @dataclass
@@ -33,68 +36,109 @@ class Alert:
 
     def shows_from(self, chart: Chart, now: float) -> float:
         """The end of the dismissal or snooze that is in force at `now`, or else when the alert last came up."""
-        raised = [raising for raising in self.raised if raising.time <= now]
-        latest = max(raising.time for raising in raised)
-        taps = [tap for tap in chart.record.of(Silence) if tap.fact.rule == self.rule.code and tap.time >= latest]
+        raised = [(max(past), span) for span, times in self.raised if (past := [t for t in times if t <= now])]
+        latest, silences = max(time for time, _ in raised), chart.record.of(Silence)
+        taps = [tap for tap in silences[bisect_left(silences, latest, key=TIME) :] if tap.fact.rule == self.rule.code]
+        if not taps:
+            return latest
         # Speech is recognised late and corrections are dated back, so an earlier time does not mean that it was seen.
-        newest = max(raising.seq for raising in raised)
+        newest = max((grounds.newest_by(time) for time, span in raised for grounds in span.grounds), default=0)
         if informed := [tap for tap in taps if newest <= (tap.event.seq if tap.fact.seen is None else tap.fact.seen)]:
             return informed[-1].time + (informed[-1].fact.seconds or inf)
-        return min(taps[-1].time, now) if taps else latest
+        return min(taps[-1].time, now)
+
+
+class Setting(NamedTuple):
+    """What settles or interrupts a trigger."""
+
+    answers: Trail[Noted[Any]]
+    # "Not needed" answers what was known by then. Said of an awake patient's airway, it must not mute a later coma.
+    declined: list[float]
+    holes: list[Span]
+    rests: list[Span]
 
 
 def alerts_of(chart: Chart) -> list[Alert]:
     raised: dict[str, list[Span]] = {}
     alerts = []
     for rule in chart.protocol.rules:
-        parts = [(trigger, span) for trigger in rule.triggers for span in _fires(rule, trigger, chart, raised)]
-        raised[rule.code] = [span for _, span in parts]
+        fired = [_fired(rule, trigger, chart, raised) for trigger in rule.triggers]
+        raised[rule.code] = list(chain(*fired))
         if rule.enabled:
-            alerts += _episodes(rule, parts)
+            alerts += chart.memo.call(_episodes, rule, fired, of=rule.code)
     return alerts
 
 
-def _fires(rule: Rule, trigger: Trigger, chart: Chart, raised: Mapping[str, list[Span]]) -> Iterator[Span]:
-    spans = reduce(both, (spans_of(condition, chart, raised) for condition in trigger.when))
+def _fired(rule: Rule, trigger: Trigger, chart: Chart, raised: Mapping[str, list[Span]]) -> list[Span]:
+    if not chart.timed and trigger.needs_times:
+        return []
+    memo, of = chart.memo, id(trigger)
+    spans = spans_of(trigger.when[0], chart, raised)
+    for condition in trigger.when[1:]:
+        spans = spans and memo.call(both, spans, spans_of(condition, chart, raised), of=id(condition))
     if not spans:
-        return
-    if trigger.restarts:
-        spans = [piece for span in spans for piece in _split_at_evidence(span)]
-    answers = [tick.time for tick in chart.ticks(*trigger.answered_by)]
-    # "Not needed" answers what was known by then. Said of an awake patient's airway, it must not mute a later coma.
-    declined = [n.time for code in trigger.awaited if rule.awaits and (n := chart.items[code].set_aside)]
+        return []
     holes = [hole for condition in trigger.unless for hole in spans_of(condition, chart, raised)]
-    rests = chart.arrests + chart.deaths if trigger.rests else []
-    for span in spans:
+    setting = Setting(
+        chart.ticks(*trigger.answered_by),
+        [n.time for code in trigger.awaited if rule.awaits and (n := chart.items[code].set_aside)],
+        memo.call(_bare, holes, of=of),
+        chart.arrests + chart.deaths if trigger.rests else [],
+    )
+    return list(chain(*memo.each(_fires, spans, trigger, setting, of=of)))
+
+
+def _bare(holes: list[Span]) -> list[Span]:
+    """Without their evidence, which grows with each reading and changes nothing here."""
+    return [Span(hole.start, hole.end) for hole in holes]
+
+
+def _fires(whole: Span, trigger: Trigger, setting: Setting) -> list[Span]:
+    answers, pieces = setting.answers, []
+    # A finding or a tick dates an episode. A low reading may run on from one that was answered long ago.
+    dates = [n.time for grounds in whole.grounds for n in grounds.latest.values() if type(n.fact) is not Reading]
+    for span in _between_evidence(whole, trigger.delay_s) if trigger.restarts else [whole]:
         due = span.start + trigger.delay_s
-        # A finding or a tick dates an episode. A low reading may run on from one that was answered long ago.
-        events = (noted.time for noted in span.evidence if not isinstance(noted.fact, Reading))
-        since = min(events, default=span.start) - trigger.answer_counts_s
-        stops = [time for time in answers if time >= since] + [time for time in declined if time >= span.start]
-        stop = min(stops, default=inf)
+        first = bisect_left(answers, min(dates, default=span.start) - trigger.answer_counts_s, key=TIME)
+        answered = answers[first].time if first < len(answers) else inf
+        stop = min([answered, *(time for time in setting.declined if time >= span.start)])
         # A reading that the same breath supersedes was still heard, so an undelayed span may have no length.
         if due < stop and (due < span.end or not trigger.delay_s):
-            resting = [Span(rest.start, _resumes(trigger, span, rest)) for rest in rests if rest.end > due]
-            yield from without(replace(span, start=due, end=min(span.end, stop)), holes + resting)
+            resting = [Span(rest.start, _resumes(trigger, span, rest)) for rest in setting.rests if rest.end > due]
+            pieces += without(span.between(due, min(span.end, stop)), setting.holes + resting)
+    return pieces
 
 
 def _resumes(trigger: Trigger, span: Span, rest: Span) -> float:
     """When an alert that an arrest interrupted may show again."""
-    if any(isinstance(condition, Open) for condition in trigger.when) and rest.holds_at(span.start + trigger.delay_s):
+    if any(condition.kind == "open" for condition in trigger.when) and rest.holds_at(span.start + trigger.delay_s):
         # A survey prompt that falls due during an arrest is dropped. The handover still lists the gaps.
         return inf
     if trigger.delay_s:
         return rest.end + trigger.delay_s
     # What was measured before the pulse came back says nothing about the patient now.
-    return min((noted.time for noted in span.evidence if noted.time >= rest.end), default=inf)
+    return _next_evidence(span, rest.end)
 
 
-def _split_at_evidence(span: Span) -> list[Span]:
-    starts = sorted({span.start, *(noted.time for noted in span.evidence if span.holds_at(noted.time))})
-    return [replace(span, start=start, end=end) for start, end in zip(starts, [*starts[1:], span.end], strict=True)]
+def _between_evidence(span: Span, delay_s: float) -> Iterator[Span]:
+    """Cuts a span at each piece of evidence, and leaps over the pieces that are too short for the delay."""
+    start = span.start
+    while True:
+        reached = max((grounds.last_by(start + delay_s) for grounds in span.grounds), default=start)
+        if reached <= start:
+            reached = min(_next_evidence(span, nextafter(start, inf)), span.end)
+            yield span.between(start, reached)
+        if reached >= span.end:
+            return
+        start = reached
 
 
-def _episodes(rule: Rule, parts: list[tuple[Trigger, Span]]) -> list[Alert]:
+def _next_evidence(span: Span, since: float) -> float:
+    return min((grounds.first_from(since) for grounds in span.grounds), default=inf)
+
+
+def _episodes(rule: Rule, fired: list[list[Span]]) -> list[Alert]:
+    parts = [(trigger, span) for trigger, spans in zip(rule.triggers, fired, strict=True) for span in spans]
     alerts: list[Alert] = []
     lasts_until: dict[tuple[int, str], float] = {}
     for trigger, span in sorted(parts, key=lambda part: part[1].start):
@@ -105,7 +149,6 @@ def _episodes(rule: Rule, parts: list[tuple[Trigger, Span]]) -> list[Alert]:
         alert.parts.append((trigger, span))
         # A new cause makes it worse. The same finding said again does not.
         times = [span.start] if span.start > lasts_until.get(cause, -1) else []
-        for time in [*times, *filter(span.holds_at, span.worsenings)]:
-            alert.raised.append(Raising(time, max((n.event.seq for n in span.evidence if n.time <= time), default=0)))
+        alert.raised.append(Raising(span, [*times, *filter(span.holds_at, span.worsenings)]))
         lasts_until[cause] = max(span.end, lasts_until.get(cause, -1))
     return alerts

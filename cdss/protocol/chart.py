@@ -1,65 +1,68 @@
 """The fold: a log and its protocols in, the state of the case out. Screens, results and reports all read this."""
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Iterable, Sequence
 from math import inf
+from typing import Any
 
 from cdss.protocol.checklist import item_histories
 from cdss.protocol.definition import Protocols
-from cdss.protocol.events import Event, Noted
+from cdss.protocol.events import Event, Heard, Noted
 from cdss.protocol.facts import Finding
-from cdss.protocol.orders import Orders
-from cdss.protocol.patient import Patient
+from cdss.protocol.orders import orders_of
+from cdss.protocol.patient import patient_of
 from cdss.protocol.progress import Progress
 from cdss.protocol.record import Record
 from cdss.protocol.spans import Span
+from cdss.protocol.trail import EMPTY, Trail
 from cdss.protocol.vitals import Vitals
 
 
 class Chart:
-    def __init__(self, events: Iterable[Event], protocols: Protocols) -> None:
-        self.record = Record(events)
-        self.patient = Patient(self.record)
+    """`earlier`, a chart of the same case, only saves work. It is left as it was, and the two share what is alike."""
+
+    def __init__(self, events: Iterable[Event], protocols: Protocols, earlier: "Chart | None" = None) -> None:
+        self.record: Record = Record(events, earlier.record if earlier else None)
+        self.memo = self.record.memo
+        self.timed = not self.memo.filter(_is_untimed, self.record.heard)
+        self.patient = patient_of(self.record)
         self.protocol = protocols.for_age(self.patient.number("age"))
         self.is_child = self.protocol is protocols.paediatric
         self.vitals = Vitals(self.record)
         self.items = item_histories(self.record, self.protocol, self.vitals, self.patient)
         self.progress = Progress(self.record, self.protocol)
-        self.orders = Orders(self.record, self.protocol, self.items).all
+        self.orders = orders_of(self.record, self.protocol, self.items)
+        # What the team has said of each finding, for and against.
+        self.findings = self.memo.group(_team_finding, self.record.of(Finding))
+        self.arrests = self.memo.call(_from_until, self.ticks("cpr"), self.ticks("rosc"))
+        self.deaths = self.memo.call(_deaths, self.findings["death"], self.ticks("rosc"))
 
-    def ticks(self, *codes: str) -> list[Noted[object]]:
-        ticks = (tick for code in codes if code in self.items for tick in self.items[code].ticks)
-        return sorted(ticks, key=lambda tick: tick.time)
+    def ticks(self, *codes: str) -> Trail[Noted[Any]]:
+        trails = [self.items[code].ticks if code in self.items else EMPTY for code in codes]
+        return trails[0] if len(trails) == 1 else self.memo.merge(*trails, of=("ticks", codes))
 
     @property
     def standing(self) -> dict[str, Noted[object]]:
         """Every fact that a screen can point to, by its id."""
         return self.record.facts | {total.id: total for total in self.vitals.readings["gcs"]}
 
-    @cached_property
-    def findings(self) -> dict[str, list[Noted[Finding]]]:
-        """What the team has said of each finding, for and against."""
-        findings: dict[str, list[Noted[Finding]]] = {}
-        for noted in self.record.of(Finding):
-            if noted.fact.origin == "team":
-                findings.setdefault(noted.fact.name, []).append(noted)
-        return findings
 
-    @cached_property
-    def arrests(self) -> list[Span]:
-        return _from_until([tick.time for tick in self.ticks("cpr")], [tick.time for tick in self.ticks("rosc")])
-
-    @cached_property
-    def deaths(self) -> list[Span]:
-        """Taking it back or a return of circulation ends one, since a misheard death must not mute a case."""
-        stated = self.findings.get("death", [])
-        denied = [noted.time for noted in stated if not noted.fact.present] + [tick.time for tick in self.ticks("rosc")]
-        return _from_until([noted.time for noted in stated if noted.fact.present], denied)
+def _is_untimed(line: tuple[Event, Heard]) -> bool:
+    return not line[1].timed
 
 
-def _from_until(starts: list[float], ends: list[float]) -> list[Span]:
+def _team_finding(noted: Noted[Finding]) -> str | None:
+    return noted.fact.name if noted.fact.origin == "team" else None
+
+
+def _deaths(stated: Sequence[Noted[Finding]], rosc: Sequence[Noted[Any]]) -> list[Span]:
+    """Taking it back or a return of circulation ends one, since a misheard death must not mute a case."""
+    denied = [noted for noted in stated if not noted.fact.present]
+    return _from_until([noted for noted in stated if noted.fact.present], [*denied, *rosc])
+
+
+def _from_until(starts: Sequence[Noted[Any]], ends: Sequence[Noted[Any]]) -> list[Span]:
     spans: list[Span] = []
     for start in starts:
-        if not spans or spans[-1].end < start:
-            spans.append(Span(start, min((end for end in ends if end >= start), default=inf)))
+        if not spans or spans[-1].end < start.time:
+            spans.append(Span(start.time, min((end.time for end in ends if end.time >= start.time), default=inf)))
     return spans

@@ -112,6 +112,15 @@ class Protocol(Frozen):
         return [item for group, item in items if not group.required or item.medication or item.code == "access"]
 
     @cached_property
+    def medication_items(self) -> list[Item]:
+        return [item for item in self.items.values() if item.medication]
+
+    @cached_property
+    def procedures(self) -> list[str]:
+        """The items that can be ordered. A medication's own order says more, and the two would count twice."""
+        return [i.code for group in self.groups if not group.required for i in group.items if not i.medication]
+
+    @cached_property
     def drugs_by_name(self) -> dict[str, Drug]:
         return {drug.name: drug for drug in self.drugs}
 

@@ -1,6 +1,5 @@
 """One row of a case's log, and the facts that it holds."""
 
-from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, Generic, Literal, TypeVar
@@ -27,6 +26,8 @@ class Heard(Frozen):
     utterance: Utterance
     understanding: Understanding
     has_audio: bool = False
+    # False if the words came with no times: these then give only their order.
+    timed: bool = True
 
 
 class Monitored(Frozen):
@@ -74,10 +75,10 @@ class Event:
         return (Noted(f"{self.id}/{self.body.kind}", self.time, self.body, self),)
 
     def _values(self, source: str, values: tuple[Value, ...]) -> "tuple[Noted[Value], ...]":
-        seen: Counter[str] = Counter()
+        seen: dict[str, int] = {}
         noted = []
         for value in values:
-            seen[value.name] += 1
+            seen[value.name] = seen.get(value.name, 0) + 1
             repeat = f"#{seen[value.name]}" if seen[value.name] > 1 else ""
             noted.append(Noted(f"{source}/{value.name}{repeat}", self.time, value, self))
         return tuple(noted)
@@ -100,3 +101,8 @@ class Noted(Generic[F_co]):
     @property
     def by_person(self) -> bool:
         return self.source == "person"
+
+
+def source_of(fact_id: str) -> str:
+    """The part of a fact's id that names its utterance or command."""
+    return fact_id.partition("/")[0]

@@ -1,17 +1,19 @@
 """Orders for drugs, blood and procedures, and what became of each."""
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from math import inf
-from operator import attrgetter, itemgetter
-from typing import Any
+from operator import attrgetter
+from typing import Any, NamedTuple
 
-from cdss.protocol.checklist import ItemHistory
+from cdss.protocol.checklist import ItemHistory, by_item
 from cdss.protocol.definition import Protocol
-from cdss.protocol.events import Heard, Noted
+from cdss.protocol.events import Event, Heard, Noted
 from cdss.protocol.facts import ItemClaim, Medication
 from cdss.protocol.record import Record
+from cdss.protocol.trail import EMPTY, TIME, Trail
 
 ACKNOWLEDGED_WITHIN_S = 20
 # By now an order has been carried out unheard or dropped, and showing it would only crowd the screen.
@@ -20,8 +22,7 @@ STALE_AFTER_S = 600
 JUST_DONE_S = 120
 
 
-@dataclass(frozen=True)
-class Order:
+class Order(NamedTuple):
     # The latest words, since saying it again may change the dose.
     noted: Noted[Medication] | Noted[ItemClaim]
     first_at: float
@@ -29,61 +30,94 @@ class Order:
     closed_at: float
 
 
-class Orders:
-    def __init__(self, record: Record, protocol: Protocol, items: dict[str, ItemHistory]) -> None:
-        self._protocol, self._items = protocol, items
-        replies = ((event.time, heard) for event, heard in record.heard if heard.understanding.intention == "ACK")
-        self._replies = sorted(replies, key=itemgetter(0))
-        doses: dict[str, list[Noted[Medication]]] = defaultdict(list)
-        for dose in record.of(Medication):
-            if dose.fact.origin == "team":
-                doses[dose.fact.name].append(dose)
-        claims: dict[str, list[Noted[ItemClaim]]] = defaultdict(list)
-        for claim in record.of(ItemClaim):
-            claims[claim.fact.item].append(claim)
-        # A medication's own order says more than a request for its item, and the two would count twice.
-        procedures = [
-            i.code for group in protocol.groups if not group.required for i in group.items if not i.medication
-        ]
-        orders = [order for mentions in doses.values() for order in self._of_medication(mentions)]
-        orders += [order for code in procedures for order in self._of_procedure(code, claims[code])]
-        self.all = sorted(orders, key=attrgetter("first_at"))
+def orders_of(record: Record, protocol: Protocol, items: dict[str, ItemHistory]) -> list[Order]:
+    memo, claims = record.memo, by_item(record, ItemClaim)
+    replies = memo.scan(_Replies, record.heard).replies
+    last_reply = replies[-1].time if replies else -inf
 
-    def _of_medication(self, mentions: list[Noted[Medication]]) -> list[Order]:
-        kind = mentions[0].fact
-        codes = [item.code for item in self._protocol.items.values() if item.medication in (kind.name, kind.category)]
-        # "Blood's running" closes any order for blood. "The plasma's in" closes only its own.
-        unnamed = [noted for code in codes for noted in self._settling(code) if not _names_a_dose(noted, kind)]
-        done = sorted(noted.time for noted in [*unnamed, *(n for n in mentions if n.fact.status == "given")])
-        return self._orders([noted for noted in mentions if noted.fact.status == "ordered"], [], done)
+    def replies_to(mentions: Trail[Noted[Any]]) -> Trail[Noted[Heard]]:
+        """Without those that came too late to answer, each of which would have the orders worked out again."""
+        until = mentions[-1].time + ACKNOWLEDGED_WITHIN_S
+        return replies if last_reply <= until else memo.call(_until, replies, until, of=mentions[0].id)
 
-    def _of_procedure(self, code: str, claims: list[Noted[ItemClaim]]) -> list[Order]:
-        done = sorted(noted.time for noted in self._settling(code))
-        asked = [n for n in claims if n.fact.state == "requested" and _first_from(done, n.time - JUST_DONE_S) > n.time]
-        return self._orders(asked, [n.time for n in claims if n.fact.state in ("in_progress", "heard")], done)
+    lists = []
+    doses = memo.group(_drug, record.of(Medication))
+    for name in memo.call(_drugs, record.of(Medication)):
+        kind = doses[name][0].fact
+        settling = [items[item.code] for item in protocol.medication_items if item.medication in (name, kind.category)]
+        lists.append(memo.call(_of_medication, doses[name], settling, replies_to(doses[name]), of=name))
+    for code in protocol.procedures:
+        if claims[code]:
+            lists.append(memo.call(_of_procedure, claims[code], items[code], replies_to(claims[code]), of=code))
+    return memo.call(_in_order, lists)
 
-    def _orders(self, requests: list[Noted[Any]], started: list[float], done: list[float]) -> list[Order]:
-        orders: list[Order] = []
-        for noted in requests:
-            first_at, acknowledged_at = noted.time, min(self._acknowledged_at(noted), _first_from(started, noted.time))
-            if orders and orders[-1].closed_at > noted.time:
-                earlier = orders.pop()
-                first_at, acknowledged_at = earlier.first_at, min(earlier.acknowledged_at, acknowledged_at)
-            closed_at = min(_first_from(done, noted.time), noted.time + STALE_AFTER_S)
-            orders.append(Order(noted, first_at, acknowledged_at, closed_at))
-        return orders
 
-    def _settling(self, code: str) -> list[Noted[Any]]:
-        return [noted for noted in (*self._items[code].ticks, self._items[code].set_aside) if noted]
+@dataclass
+class _Replies:
+    replies: Trail[Noted[Heard]] = EMPTY
 
-    def _acknowledged_at(self, order: Noted[Any]) -> float:
-        if not isinstance(order.event.body, Heard) or order.event.body.understanding.intention == "ACK":
-            return order.time
-        about = {"NONE", *(each.activity for each in order.event.body.understanding.activities)}
-        first = bisect_right(self._replies, order.time, key=itemgetter(0))
-        last = bisect_right(self._replies, order.time + ACKNOWLEDGED_WITHIN_S, key=itemgetter(0))
-        replies = self._replies[first:last]
-        return next((time for time, r in replies if any(a.activity in about for a in r.understanding.activities)), inf)
+    def take(self, line: tuple[Event, Heard]) -> None:
+        event, heard = line
+        if heard.understanding.intention == "ACK":
+            self.replies = self.replies.placed(Noted(event.id, event.time, heard, event), TIME)
+
+
+def _until(replies: Trail[Noted[Heard]], time: float) -> Trail[Noted[Heard]]:
+    return replies.cut(bisect_right(replies, time, key=TIME))
+
+
+def _drug(dose: Noted[Medication]) -> str | None:
+    return dose.fact.name if dose.fact.origin == "team" else None
+
+
+def _drugs(doses: Trail[Noted[Medication]]) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(_drug, doses))))
+
+
+def _in_order(lists: list[list[Order]]) -> list[Order]:
+    return sorted(chain(*lists), key=attrgetter("first_at"))
+
+
+def _of_medication(
+    mentions: Trail[Noted[Medication]], items: list[ItemHistory], replies: Trail[Noted[Heard]]
+) -> list[Order]:
+    # "Blood's running" closes any order for blood. "The plasma's in" closes only its own.
+    unnamed = [noted for item in items for noted in _settling(item) if not _names_a_dose(noted, mentions[0].fact)]
+    done = sorted(noted.time for noted in [*unnamed, *(n for n in mentions if n.fact.status == "given")])
+    return _orders([noted for noted in mentions if noted.fact.status == "ordered"], [], done, list(replies))
+
+
+def _of_procedure(claims: Trail[Noted[ItemClaim]], item: ItemHistory, replies: Trail[Noted[Heard]]) -> list[Order]:
+    done = sorted(noted.time for noted in _settling(item))
+    asked = [n for n in claims if n.fact.state == "requested" and _first_from(done, n.time - JUST_DONE_S) > n.time]
+    return _orders(asked, [n.time for n in claims if n.fact.state in ("in_progress", "heard")], done, list(replies))
+
+
+def _orders(
+    requests: Iterable[Noted[Any]], started: list[float], done: list[float], replies: Sequence[Noted[Heard]]
+) -> list[Order]:
+    orders: list[Order] = []
+    for noted in requests:
+        first_at, acknowledged_at = noted.time, min(_acknowledged_at(noted, replies), _first_from(started, noted.time))
+        if orders and orders[-1].closed_at > noted.time:
+            earlier = orders.pop()
+            first_at, acknowledged_at = earlier.first_at, min(earlier.acknowledged_at, acknowledged_at)
+        closed_at = min(_first_from(done, noted.time), noted.time + STALE_AFTER_S)
+        orders.append(Order(noted, first_at, acknowledged_at, closed_at))
+    return orders
+
+
+def _settling(item: ItemHistory) -> list[Noted[Any]]:
+    return [noted for noted in (*item.ticks, item.set_aside) if noted]
+
+
+def _acknowledged_at(order: Noted[Any], replies: Sequence[Noted[Heard]]) -> float:
+    if not isinstance(order.event.body, Heard) or order.event.body.understanding.intention == "ACK":
+        return order.time
+    about = {"NONE", *(each.activity for each in order.event.body.understanding.activities)}
+    first = bisect_right(replies, order.time, key=TIME)
+    soon = replies[first : bisect_right(replies, order.time + ACKNOWLEDGED_WITHIN_S, first, key=TIME)]
+    return next((r.time for r in soon if any(each.activity in about for each in r.fact.understanding.activities)), inf)
 
 
 def _names_a_dose(tick: Noted[Any], like: Medication) -> bool:

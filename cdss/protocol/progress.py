@@ -2,46 +2,37 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from math import exp, inf
-from operator import attrgetter
-from typing import Any
 
 from cdss.protocol.corrections import Boundaries
 from cdss.protocol.definition import Protocol
 from cdss.protocol.entries import Mark, SetPhase
-from cdss.protocol.events import Heard, Noted, Watched
+from cdss.protocol.events import Event, Heard, Noted, Watched
 from cdss.protocol.facts import PHASES, Outlook, Phase, Reading
 from cdss.protocol.record import Record
+from cdss.protocol.trail import EMPTY, TIME, Trail
 from cdss.protocol.view import ProgressView
 from cdss.protocol.vitals import VITAL_SIGNS
 
 ESTIMATE_EVERY_S = 5
 # A watcher has heard the speech too, so its word stands. After this long without one, speech alone leads again.
 WATCHED_FOR_S = 15
-TIME = attrgetter("time")
 
 
 class Progress:
     def __init__(self, record: Record, protocol: Protocol) -> None:
-        self._record, self._protocol = record, protocol
-        self._outlooks = list(self._recognised())
-        # What the time left rests on after each outlook. A departure that a person overrides says nothing of it.
-        self._timings: list[Noted[Outlook] | None] = [None]
-        for noted in self._outlooks:
-            self._timings.append(self._timings[-1] if noted.fact.phase == "departure" else noted)
+        memo, self._protocol = record.memo, protocol
+        heard = memo.scan(_HeardOutlooks, record.heard).outlooks
+        recognised = memo.scan(_Recognised, memo.merge(heard, record.watched, of="outlooks"))
+        self._outlooks, self._timings = recognised.outlooks, recognised.timings
         if boundaries := record.boundaries:
             self.changes = list(_reviewed(boundaries))
         else:
-            recognised = list(self._recognised_changes())
-            # Confirming a tick or a number in review must not move the phases that were heard.
-            entered = (noted for noted in self._entered_phases() if not (recognised and noted.event.afterwards))
-            self.changes = list(_settled(sorted([*recognised, *entered], key=TIME)))
-        # When the patient arrived, as it was known after each change.
-        self._arrivals: list[float | None] = [None]
-        for change in self.changes:
-            known, body = self._arrivals[-1], change.event.body
-            began = body.utterance.start if isinstance(body, Heard) else change.time
-            self._arrivals.append(None if change.fact == "pre_arrival" else began if known is None else known)
+            measured = memo.filter(_is_entered_vital, record.of(Reading))
+            entered = memo.call(_entered_phases, record.of(SetPhase), measured, record.of(Mark), protocol)
+            self.changes = memo.call(_changes, recognised.changes, entered)
+        self._arrivals = memo.call(_arrivals, self.changes)
 
     @property
     def arrival(self) -> float | None:
@@ -93,43 +84,75 @@ class Progress:
             view["range_s"] = (round(max(low - passed, 0)), round(_run_down(high, passed)))
         return view
 
-    def _recognised(self) -> Iterator[Noted[Outlook]]:
-        """Speech or the watcher leads. The other must catch up first, so no change of leader takes a phase back."""
-        watched = [Noted(f"{event.id}/phase", event.time, body.outlook, event) for event, body in self._record.watched]
-        watcher_leads, seen_at, phase = False, -inf, 0
-        for noted in sorted([*self._heard(), *watched], key=TIME):
-            is_seen, claimed = isinstance(noted.event.body, Watched), PHASES.index(noted.fact.phase)
-            if is_seen == watcher_leads or (claimed >= phase and (is_seen or noted.time > seen_at + WATCHED_FOR_S)):
-                watcher_leads, seen_at, phase = is_seen, noted.time if is_seen else seen_at, claimed
-                yield noted
 
-    def _heard(self) -> Iterator[Noted[Outlook]]:
-        """Overlapping speech can end out of order, and knowledge cannot."""
-        known = 0.0
-        for event, heard in self._record.heard:
-            known = max(known, event.time)
-            yield Noted(f"u{heard.number}/phase", known, heard.understanding.outlook, event)
+@dataclass
+class _HeardOutlooks:
+    outlooks: Trail[Noted[Outlook]] = EMPTY
+    known_at: float = 0.0
 
-    def _recognised_changes(self) -> Iterator[Noted[Phase]]:
-        """Only changes count, so that a phase which a person has set back is not pushed on again."""
-        phase = "pre_arrival"
-        for noted in self._outlooks:
-            if noted.fact.phase != phase:
-                phase = noted.fact.phase
-                yield Noted(noted.id, noted.time, noted.fact.phase, noted.event)
+    def take(self, line: tuple[Event, Heard]) -> None:
+        event, heard = line
+        # Overlapping speech can end out of order, and knowledge cannot.
+        self.known_at = max(self.known_at, event.time)
+        outlook = Noted(f"u{heard.number}/phase", self.known_at, heard.understanding.outlook, event)
+        self.outlooks = self.outlooks.plus(outlook)
 
-    def _entered_phases(self) -> Iterator[Noted[Any]]:
-        for tap in self._record.of(SetPhase):
-            yield Noted(tap.id, tap.time, tap.fact.phase, tap.event)
-        for reading in self._record.of(Reading):
-            if reading.by_person and reading.fact.origin == "team" and reading.fact.name in VITAL_SIGNS:
-                yield Noted(reading.id, reading.time, "arrival", reading.event)
-        marks = self._record.of(Mark)
-        undone = {mark.fact.item: mark.time for mark in marks if mark.fact.state == "open"}
-        for mark in marks:
-            item = self._protocol.items.get(mark.fact.item)
-            if item and item.starts_phase and mark.fact.state == "done" and mark.time > undone.get(item.code, -1):
-                yield Noted(mark.id, mark.time, item.starts_phase, mark.event)
+
+@dataclass
+class _Recognised:
+    """Speech or the watcher leads. The other must catch up first, so no change of leader takes a phase back."""
+
+    outlooks: Trail[Noted[Outlook]] = EMPTY
+    # What the time left rests on after each outlook. A departure that a person overrides says nothing of it.
+    timings: Trail[Noted[Outlook] | None] = EMPTY.plus(None)  # noqa: RUF009
+    # Only changes count, so that a phase which a person has set back is not pushed on again.
+    changes: Trail[Noted[Phase]] = EMPTY
+    watcher_leads: bool = False
+    seen_at: float = -inf
+    phase: Phase = "pre_arrival"
+
+    def take(self, noted: Noted[Outlook]) -> None:
+        is_seen, phase = type(noted.event.body) is Watched, noted.fact.phase
+        caught_up = PHASES.index(phase) >= PHASES.index(self.phase)
+        if is_seen == self.watcher_leads or (caught_up and (is_seen or noted.time > self.seen_at + WATCHED_FOR_S)):
+            self.outlooks = self.outlooks.plus(noted)
+            self.timings = self.timings.plus(self.timings[-1] if phase == "departure" else noted)
+            if phase != self.phase:
+                self.changes = self.changes.plus(Noted(noted.id, noted.time, phase, noted.event))
+            self.watcher_leads, self.seen_at, self.phase = is_seen, noted.time if is_seen else self.seen_at, phase
+
+
+def _is_entered_vital(reading: Noted[Reading]) -> bool:
+    return reading.by_person and reading.fact.origin == "team" and reading.fact.name in VITAL_SIGNS
+
+
+def _entered_phases(
+    taps: Trail[Noted[SetPhase]], readings: Trail[Noted[Reading]], marks: Trail[Noted[Mark]], protocol: Protocol
+) -> list[Noted[Phase]]:
+    entered: list[Noted[Phase]] = [Noted(tap.id, tap.time, tap.fact.phase, tap.event) for tap in taps]
+    entered += [Noted(reading.id, reading.time, "arrival", reading.event) for reading in readings]
+    undone = {mark.fact.item: mark.time for mark in marks if mark.fact.state == "open"}
+    for mark in marks:
+        item = protocol.items.get(mark.fact.item)
+        if item and item.starts_phase and mark.fact.state == "done" and mark.time > undone.get(item.code, -1):
+            entered.append(Noted(mark.id, mark.time, item.starts_phase, mark.event))
+    return entered
+
+
+def _changes(recognised: Trail[Noted[Phase]], entered: list[Noted[Phase]]) -> list[Noted[Phase]]:
+    # Confirming a tick or a number in review must not move the phases that were heard.
+    counted = (noted for noted in entered if not (recognised and noted.event.afterwards))
+    return list(_settled(sorted([*recognised, *counted], key=TIME)))
+
+
+def _arrivals(changes: list[Noted[Phase]]) -> list[float | None]:
+    """When the patient arrived, as it was known after each change."""
+    arrivals: list[float | None] = [None]
+    for change in changes:
+        known, body = arrivals[-1], change.event.body
+        began = body.utterance.start if isinstance(body, Heard) else change.time
+        arrivals.append(None if change.fact == "pre_arrival" else began if known is None else known)
+    return arrivals
 
 
 def _settled(claims: Iterable[Noted[Phase]]) -> Iterator[Noted[Phase]]:

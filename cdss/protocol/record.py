@@ -1,62 +1,42 @@
-"""The facts of a log that still stand, in their true order, whatever the order in which they arrived."""
+"""The facts of a log that still stand, by kind and in their true order, whatever the order in which they arrived."""
 
+import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
-from math import inf
+from functools import cached_property
 from operator import attrgetter
 from typing import Any, TypeVar
 
-from cdss.protocol.corrections import Boundaries, Relabel, Reword, Undo
-from cdss.protocol.doses import amount_in
-from cdss.protocol.entries import End, Enter, Mark, Strike, targets_of
-from cdss.protocol.events import LONGEST_CASE_S, Event, Heard, Monitored, Noted, Watched
-from cdss.protocol.facts import GCS_PARTS, ItemClaim, Medication, Reading
+from cdss.protocol.corrections import Boundaries, Relabel, Reword
+from cdss.protocol.entries import End, targets_of
+from cdss.protocol.events import LONGEST_CASE_S, Event, Heard, Monitored, Noted, Watched, source_of
+from cdss.protocol.facts import Medication, Outlook
+from cdss.protocol.memo import Memo
+from cdss.protocol.standing import Standing, same_dose, withdrawn
+from cdss.protocol.trail import EMPTY, TIME, Trail, trail_of
 
 F = TypeVar("F")
-# A dose that is both tapped and spoken within this time is one dose.
-SAME_DOSE_S = 90
-# A reading that a reviewer added is one with the same number that a newer model hears this close to it.
-SAME_READING_S = 15
+# The order of the facts of one moment.
+RANK = {"heard": 0, "monitor": 1, "person": 2}
 
 
 class Record:
-    def __init__(self, events: Iterable[Event]) -> None:
-        latest: dict[int, tuple[Event, Heard]] = {}
-        entries, measured, spoken = [], [], []
-        self.watched: list[tuple[Event, Watched]] = []
-        for event in events:
-            match event.body:
-                case Heard():
-                    latest[event.body.number] = (event, event.body)
-                    spoken.append(event)
-                case Monitored():
-                    measured.append(event)
-                case Watched():
-                    self.watched.append((event, event.body))
-                case _:
-                    entries.append(event)
-        undone = {event.body.seq for event in entries if isinstance(event.body, Undo)}
-        entries = [event for event in entries if not (event.afterwards and event.seq in undone)]
-        self._corrections = sorted((event for event in entries if event.afterwards), key=attrgetter("seq"))
-        self._relabel(latest)
-        # The order in which recognition read them, which is what a withdrawal counts back through.
-        self.heard = sorted(latest.values(), key=lambda pair: (pair[1].utterance.start, pair[1].number))
-        self.entries = sorted(entries, key=attrgetter("time", "seq"))
-        self.facts: dict[str, Noted[Any]] = {}
-        # The ids that a person struck or replaced, those of facts worked out from others too.
-        self.removed: set[str] = set()
-        self._add_heard()
-        as_heard = dict(self.facts)
-        self.facts.update((noted.id, noted) for event in measured for noted in event.facts)
-        self._add_entries()
-        self._restore_reworded(spoken, as_heard)
-        self._by_type: dict[type, list[Noted[Any]]] = defaultdict(list)
-        for noted in sorted(self.facts.values(), key=attrgetter("time")):
-            self._by_type[type(noted.fact)].append(noted)
+    """Most events only add their own facts, and extend the `earlier` record. For any other, `Standing` starts again."""
 
-    def of(self, kind: type[F]) -> list[Noted[F]]:
-        return self._by_type.get(kind, [])
+    def __init__(self, events: Iterable[Event], earlier: "Record | None" = None) -> None:
+        self.events = trail_of(events)
+        self.memo: Memo = earlier.memo if earlier else Memo()
+        if not (earlier and self._extend(earlier)):
+            self._settle()
+
+    def of(self, kind: type[F]) -> Trail[Noted[F]]:
+        return self._by_type.get(kind, EMPTY)
+
+    @cached_property
+    def facts(self) -> dict[str, Noted[Any]]:
+        """By id. This reads the whole log."""
+        return Standing(self.events).facts
 
     @property
     def ended(self) -> bool:
@@ -69,139 +49,105 @@ class Record:
 
     def clock(self, wall: float | None = None) -> float:
         """Speech and taps move the clock. Until a live case ends, so does `wall`, the time since second zero."""
-        spoken = max((event.time for event, _ in self.heard), default=0.0)
         if self.ended:
-            return max(spoken, self.of(End)[-1].time)
-        return min(max(spoken, wall or 0.0, *(event.time for event in self.entries[-1:])), LONGEST_CASE_S)
+            return max(self._spoken_until, self.of(End)[-1].time)
+        return min(max(self._spoken_until, wall or 0.0, *(event.time for event in self.entries[-1:])), LONGEST_CASE_S)
 
-    def _relabel(self, latest: dict[int, tuple[Event, Heard]]) -> None:
-        for labels in (event.body for event in self._corrections):
-            if isinstance(labels, Relabel) and labels.number in latest:
-                event, heard = latest[labels.number]
-                changes = {"activities": labels.activities, "intention": labels.intention}
-                heard = heard.model_copy(update={"understanding": heard.understanding.model_copy(update=changes)})
-                latest[labels.number] = (replace(event, body=heard), heard)
+    def _settle(self) -> None:
+        standing = Standing(self.events)
+        self.facts, self.removed = standing.facts, standing.removed
+        self.heard, self.entries = Trail(standing.heard), Trail(standing.entries)
+        watched = (_outlook(event, event.body) for event in self.events if type(event.body) is Watched)
+        self.watched = Trail(sorted(watched, key=TIME))
+        by_type: dict[type, list[Noted[Any]]] = defaultdict(list)
+        for noted in sorted(standing.facts.values(), key=TIME):
+            by_type[type(noted.fact)].append(noted)
+        self._by_type = {kind: Trail(facts) for kind, facts in by_type.items()}
+        self._spoken_until = max((event.time for event, _ in self.heard), default=0.0)
+        self._last_number = max((heard.number for _, heard in self.heard), default=0)
+        self._said = _PeopleSaid(standing)
 
-    def _add_heard(self) -> None:
-        for turn, (event, heard) in enumerate(self.heard):
-            for withdrawal in heard.understanding.withdrawals:
-                if withdrawal.turns_back <= turn:
-                    for earlier in self.heard[turn - withdrawal.turns_back][0].facts:
-                        if getattr(earlier.fact, "name", None) == withdrawal.name:
-                            self.facts.pop(earlier.id, None)
-            for noted in event.facts:
-                self.facts[noted.id] = noted
+    def _extend(self, earlier: "Record") -> bool:
+        known = len(earlier.events)
+        if self.events.shared_with(earlier.events) < known or earlier._said.reworded:
+            return False
+        self.heard, self.entries, self.watched = earlier.heard, earlier.entries, earlier.watched
+        self.removed, self._said, self._by_type = earlier.removed, earlier._said, dict(earlier._by_type)
+        self._spoken_until, self._last_number = earlier._spoken_until, earlier._last_number
+        return all(map(self._add, self.events[known:]))
 
-    def _add_entries(self) -> None:
-        for event in self.entries:
-            self.facts.update((noted.id, noted) for noted in event.facts)
-        for event in self.entries:
-            if isinstance(event.body, Strike):
-                self.removed.update(event.body.targets)
-                for target in event.body.targets:
-                    self.facts.pop(target, None)
-        self._keep_last_rulings()
-        self._count_readings_once()
-        # Before corrections, so that correcting a dose does not bring its twin back.
-        self._count_doses_once()
-        # What now stands in the place of each replaced fact, so that of two corrections the later one wins.
-        successors: dict[str, list[str]] = {}
-        for event in [*(event for event in self.entries if not event.afterwards), *self._corrections]:
-            if isinstance(event.body, Enter) and event.body.replaces:
-                self._replace(event, event.body.replaces, successors)
+    def _add(self, event: Event) -> bool:
+        """False if there may be more to it than adding its facts."""
+        if event.afterwards or any(map(self._said.bears_on, event.facts)):
+            return False
+        match event.body:
+            case Heard():
+                return self._add_heard(event, event.body)
+            case Monitored():
+                self._index(event)
+            case Watched():
+                self.watched = self.watched.placed(_outlook(event, event.body), TIME)
+            case _:
+                return self._add_entry(event)
+        return True
 
-    def _restore_reworded(self, spoken: list[Event], as_heard: dict[str, Noted[Any]]) -> None:
-        """A value is struck for what its line then said. If later words give another, that one stands."""
-        reworded = {f"u{e.body.number}": e.seq for e in self._corrections if isinstance(e.body, Reword)}
-        if not reworded:
-            return
-        removed_at = {t: e.seq for e in sorted(self.entries, key=attrgetter("seq")) for t in targets_of(e.body)}
-        versions: dict[str, list[Event]] = defaultdict(list)
-        for event in spoken:
-            if isinstance(event.body, Heard):
-                versions[f"u{event.body.number}"].append(event)
-        entered = [noted for noted in self.facts.values() if noted.by_person]
-        for target in sorted(self.removed):
-            line, seq = target.partition("/")[0], removed_at.get(target, inf)
-            if seq > reworded.get(line, 0) or not (before := [e for e in versions[line] if e.seq < seq]):
-                continue
-            now = as_heard.get(target)
-            is_new = _stated(versions[line][-1], target) not in ([], _stated(before[-1], target))
-            if is_new and not (now and any(_takes_place_of(now, own) for own in entered)):
-                self.removed.remove(target)
-                self.facts.update({target: now} if now else {})
+    def _add_heard(self, event: Event, heard: Heard) -> bool:
+        is_late = self.heard and heard.utterance.start < self.heard[-1][1].utterance.start
+        if is_late or heard.number <= self._last_number or f"u{heard.number}" in self._said.sources:
+            return False
+        self.heard = self.heard.plus((event, heard))
+        self._spoken_until, self._last_number = max(self._spoken_until, event.time), heard.number
+        for noted in withdrawn(self.heard, len(self.heard) - 1):
+            if self._said.bears_on(noted):
+                return False
+            facts = self.of(type(noted.fact))
+            at = bisect_left(facts, noted.time, key=TIME)
+            self._by_type[type(noted.fact)] = facts.cut(at, (each for each in facts[at:] if each is not noted))
+        self._index(event)
+        return True
 
-    def _keep_last_rulings(self) -> None:
-        """A reviewer's latest mark of an item sets every other mark of it aside, but for later ticks that agree."""
-        marks = [noted for event in self._corrections for noted in event.facts if noted.id in self.facts]
-        rulings = {noted.fact.item: noted for noted in marks if isinstance(noted.fact, Mark)}
-        for noted in (noted for event in self.entries if isinstance(event.body, Mark) for noted in event.facts):
-            if (ruling := rulings.get(noted.fact.item, noted)) is not noted:
-                repeats = noted.fact.state == ruling.fact.state == "done" and noted.time > ruling.time
-                if noted.event.afterwards or not repeats:
-                    self.facts.pop(noted.id, None)
+    def _add_entry(self, event: Event) -> bool:
+        is_late = self.entries and (event.time, event.seq) < (self.entries[-1].time, self.entries[-1].seq)
+        if is_late or self._said.reviewed or _sources_named(event) or _doses(event) or event.body.kind == "undo":
+            return False
+        self.entries = self.entries.plus(event)
+        self._index(event)
+        return True
 
-    def _count_readings_once(self) -> None:
-        added = (n for event in self._corrections for n in event.facts if isinstance(n.fact, Reading))
-        for noted in [noted for noted in added if noted.id in self.facts]:
-            for event, _ in self.heard:
-                if event.afterwards and abs(event.time - noted.time) <= SAME_READING_S:
-                    for twin in (heard for heard in event.facts if heard.fact == noted.fact):
-                        self.facts.pop(twin.id, None)
-
-    def _count_doses_once(self) -> None:
-        given = [n for n in self.facts.values() if isinstance(n.fact, Medication) and n.fact.status == "given"]
-        fulfilled: set[str] = set()
-        for tapped in given:
-            if not isinstance(entry := tapped.event.body, Enter) or self.facts.keys() & set(entry.replaces):
-                continue
-            twins = (n for n in given if n.id in self.facts and not n.by_person and _same_dose(n, tapped))
-            if entry.fulfils in fulfilled:
-                del self.facts[tapped.id]
-            elif twin := min(twins, key=lambda heard: abs(heard.time - tapped.time), default=None):
-                # A confirmed dose comes here once a newer model has heard it in another utterance, and it stays.
-                says_more = twin.fact.amount and not tapped.fact.amount and not entry.replaces
-                del self.facts[tapped.id if says_more else twin.id]
-            fulfilled |= {entry.fulfils} if entry.fulfils else set()
-
-    def _replace(self, event: Event, targets: tuple[str, ...], successors: dict[str, list[str]]) -> None:
-        own = [noted.id for noted in event.facts]
-        stale, waiting = set[str](), list(targets)
-        while waiting:
-            if (target := waiting.pop()) not in stale and target not in own:
-                stale.add(target)
-                waiting += successors.get(target, [])
-        self.removed |= stale
-        times = [time for target in stale if (time := self._time_of(target)) is not None]
-        for target in stale:
-            self.facts.pop(target, None)
-        for noted in event.facts:
-            if noted.id in self.facts:
-                self.facts[noted.id] = replace(noted, time=max(times, default=noted.time))
-        successors.update(dict.fromkeys(targets, own))
-
-    def _time_of(self, fact_id: str) -> float | None:
-        """A GCS total that was only summed has the time of the part that completed it."""
-        source = fact_id.partition("/")[0]
-        siblings = (self.facts.get(f"{source}/{part}") for part in GCS_PARTS)
-        noted = self.facts.get(fact_id) or next(filter(None, siblings), None)
-        return noted.time if noted else None
+    def _index(self, event: Event) -> None:
+        for noted in {noted.id: noted for noted in event.facts}.values():
+            self._by_type[type(noted.fact)] = self.of(type(noted.fact)).placed(noted, _place)
 
 
-def _stated(line: Event, fact_id: str) -> list[dict[str, Any]]:
-    """The value of that id, and for a GCS total its parts, however surely they were heard."""
-    ids = {fact_id, *(fact_id.removesuffix("gcs") + part for part in GCS_PARTS)}
-    values = (noted.fact for noted in line.facts if noted.id in ids and not isinstance(noted.fact, ItemClaim))
-    return [value.model_dump(exclude={"sure"}) for value in values]
+class _PeopleSaid:
+    """The reach of a log's entries and corrections: which facts they could change, should those come later."""
+
+    def __init__(self, standing: Standing) -> None:
+        self.reviewed = bool(standing.corrections)
+        self.reworded = any(isinstance(event.body, Reword) for event in standing.corrections)
+        self.sources = {source for event in standing.entries for source in _sources_named(event)}
+        self._doses = [dose for event in standing.entries for dose in _doses(event)]
+
+    def bears_on(self, noted: Noted[Any]) -> bool:
+        is_twin = type(noted.fact) is Medication and any(same_dose(noted, dose) for dose in self._doses)
+        return is_twin or source_of(noted.id) in self.sources
 
 
-def _takes_place_of(heard: Noted[Any], entered: Noted[Any]) -> bool:
-    if entered.time == heard.time:
-        return bool(getattr(entered.fact, "name", None) == heard.fact.name)
-    return bool(entered.fact == heard.fact) and abs(entered.time - heard.time) <= SAME_READING_S
+def _sources_named(entry: Event) -> list[str]:
+    if isinstance(entry.body, Relabel):
+        return [f"u{entry.body.number}"]
+    # A sender chooses its command's id, which may look like an utterance's.
+    own = re.findall(r"^u\d+\b", entry.id)
+    return [*own, *map(source_of, targets_of(entry.body))]
 
 
-def _same_dose(one: Noted[Medication], other: Noted[Medication]) -> bool:
-    a, b = one.fact, other.fact
-    agree = not a.amount or not b.amount or amount_in(b.unit or "", a, None) == b.amount
-    return (a.name, a.origin) == (b.name, b.origin) and agree and abs(one.time - other.time) <= SAME_DOSE_S
+def _doses(entry: Event) -> list[Noted[Medication]]:
+    return [noted for noted in entry.facts if isinstance(noted.fact, Medication) and noted.fact.status == "given"]
+
+
+def _outlook(event: Event, watched: Watched) -> Noted[Outlook]:
+    return Noted(f"{event.id}/phase", event.time, watched.outlook, event)
+
+
+def _place(noted: Noted[Any]) -> tuple[float, int]:
+    return noted.time, RANK[noted.source]

@@ -6,6 +6,7 @@ from cdss.protocol.alerts import alerts_of
 from cdss.protocol.chart import Chart
 from cdss.protocol.events import Noted
 from cdss.protocol.facts import Detail, Finding, Medication, Reading, Value
+from cdss.protocol.wording import UNTIMED
 
 Json = dict[str, Any]
 
@@ -30,8 +31,10 @@ def result_of(chart: Chart, now: float) -> Json:
             {"rule": alert.rule.code, "time": round(alert.start, 3), "severity": alert.rule.severity}
             for alert in sorted(alerts, key=lambda alert: alert.start)
         ],
-        "progress": list(chart.progress.until(now)),
+        "progress": list(chart.progress.until(now)) if chart.timed else [],
         **sections,
+        "timed": chart.timed,
+        "notices": [] if chart.timed else [UNTIMED],
     }
 
 

@@ -149,6 +149,11 @@ class Trigger(Frozen):
     rests: bool = False
 
     @property
+    def needs_times(self) -> bool:
+        """Whether it fires because time has passed."""
+        return self.delay_s > 0 or any(isinstance(each, InjuryOlder | UnansweredOrder) for each in self.when)
+
+    @property
     def awaited(self) -> list[str]:
         """The items whose tick would settle it."""
         return [*self.answered_by, *(condition.items[0] for condition in self.unless if isinstance(condition, Done))]

@@ -5,6 +5,7 @@ from cdss.protocol.doses import quantity
 from cdss.protocol.entries import Mark
 from cdss.protocol.facts import Finding, FindingName, ItemClaim, Medication, Reading
 
+UNTIMED = "The text has no times, so only the order of events is known. Alerts that depend on a delay were not checked."
 FINDINGS: dict[FindingName, str] = {
     "airway_compromised": "Airway compromised",
     "breath_sounds_reduced": "Breath sounds reduced",

@@ -7,7 +7,7 @@ from cdss.protocol.alerts import Alert
 from cdss.protocol.chart import Chart
 from cdss.protocol.entries import Enter, Mark
 from cdss.protocol.events import Noted
-from cdss.protocol.facts import Finding, Medication, Reading
+from cdss.protocol.facts import Finding, Medication
 from cdss.protocol.rules import Crossed, Found, InjuryOlder, Open, Trigger, UnansweredOrder
 from cdss.protocol.screen.evidence import answer, evidence_of
 from cdss.protocol.spans import Span, without
@@ -20,7 +20,7 @@ DEAF_FOR_S = 5
 
 def showing(alerts: list[Alert], chart: Chart, now: float) -> list[Alert]:
     # A death that was only heard, with no arrest before it, may be misheard and must not mute the case.
-    for death in chart.findings.get("death", [])[-1:]:
+    for death in chart.findings["death"][-1:]:
         certain = death.by_person or any(arrest.holds_at(death.time) for arrest in chart.arrests)
         if certain and any(span.holds_at(max(now, death.time)) for span in chart.deaths):
             return []
@@ -86,8 +86,8 @@ def order_done(order: Noted[Any], chart: Chart) -> Answer:
 def _telling(trigger: Trigger, span: Span) -> Sequence[Noted[Any]]:
     """The latest word on each thing, except that a fall is told by where it began too."""
     if any(isinstance(condition, Crossed) and condition.measure == "gcs_fall" for condition in trigger.when):
-        return span.evidence[-2:]
-    latest = {noted.fact.name if isinstance(noted.fact, Reading) else noted.id: noted for noted in span.evidence}
+        return [noted for grounds in span.grounds for noted in grounds.facts[-2:]][-2:]
+    latest = {thing: noted for grounds in span.grounds for thing, noted in grounds.latest.items()}
     return list(latest.values())
 
 

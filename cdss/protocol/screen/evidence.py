@@ -1,3 +1,5 @@
+"""Where a fact came from, and the tap that answers it."""
+
 from typing import Any
 
 from cdss.protocol.entries import Entry
@@ -6,14 +8,14 @@ from cdss.protocol.view import Answer, Evidence
 
 
 def evidence_of(noted: Noted[Any]) -> Evidence:
-    body = noted.event.body
+    heard = body if type(body := noted.event.body) is Heard else None
     return {
         "id": noted.id,
         "time": noted.time,
         "source": noted.source,
         "author": noted.event.author,
-        "text": body.utterance.text if isinstance(body, Heard) else None,
-        "audio": body.number if isinstance(body, Heard) and body.has_audio else None,
+        "text": heard.utterance.text if heard else None,
+        "audio": heard.number if heard and heard.has_audio else None,
     }
 
 

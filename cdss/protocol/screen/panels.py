@@ -1,7 +1,7 @@
 """The parts of a view that list what is charted."""
 
-from collections.abc import Collection, Iterable
-from typing import Any
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any, cast
 
 from cdss.protocol import view
 from cdss.protocol.chart import Chart
@@ -50,7 +50,7 @@ def vitals(chart: Chart) -> dict[str, view.VitalView]:
     }
     return {
         name: {
-            "readings": [_reading(noted) for noted in chart.vitals.readings[name][-TREND_READINGS:]],
+            "readings": chart.memo.call(_trend, chart.vitals.readings[name], of=name),
             "offered": _reading(chart.vitals.offered[name]) if name in chart.vitals.offered else None,
             "normal": normal.get(name),
         }
@@ -70,40 +70,21 @@ def patient(chart: Chart, asks: list[str]) -> view.PatientView:
 
 
 def findings(chart: Chart, origin: Origin = "team") -> list[view.FindingView]:
-    stated = [noted for noted in chart.record.of(Finding) if noted.fact.origin == origin]
-    found = {noted.fact.name for noted in stated if noted.fact.present}
-    latest = {noted.fact.name: noted for noted in stated if noted.fact.name in found}
-    return [
-        {"name": n.fact.name, "label": FINDINGS[n.fact.name], "present": n.fact.present, "evidence": evidence_of(n)}
-        for n in latest.values()
-    ]
+    return chart.memo.call(
+        _findings, chart.memo.group(_origin, chart.record.of(Finding), of=Finding)[origin], of=origin
+    )
 
 
 def medications(chart: Chart, origin: Origin) -> list[view.MedicationView]:
-    given: dict[str, list[Noted[Medication]]] = {}
-    for noted in chart.record.of(Medication):
-        if noted.fact.status == "given" and noted.fact.origin == origin:
-            given.setdefault(noted.fact.name, []).append(noted)
-    return [
-        {
-            "name": name,
-            "label": chart.protocol.medication_label(name),
-            "category": doses[0].fact.category,
-            "total": total(dose.fact for dose in doses),
-            "doses": [
-                {"amount": d.fact.amount, "unit": d.fact.unit, "per_kg": d.fact.per_kg, "evidence": evidence_of(d)}
-                for d in doses
-            ],
-        }
-        for name, doses in given.items()
-    ]
+    given = chart.memo.filter(
+        _is_given, chart.memo.group(_origin, chart.record.of(Medication), of=Medication)[origin], of=origin
+    )
+    return chart.memo.each(_medication, chart.memo.call(_by_drug, given, of=origin), chart.protocol, of=origin)
 
 
 def crew(chart: Chart) -> view.CrewView:
-    told = (n for n in chart.record.of(Reading) if n.fact.origin == "crew" and n.fact.name in VITAL_SIGNS)
-    latest = {noted.fact.name: noted for noted in told if noted.fact.sure}
     return {
-        "readings": [_reading(noted) for noted in latest.values()],
+        "readings": chart.memo.call(_latest_of_each, chart.vitals.told),
         "findings": findings(chart, "crew"),
         "medications": medications(chart, "crew"),
     }
@@ -111,20 +92,26 @@ def crew(chart: Chart) -> view.CrewView:
 
 def timers(chart: Chart, now: float) -> view.Timers:
     arrest = next((span.start for span in chart.arrests if span.holds_at(now)), None)
-    checks = [tick.time for tick in chart.ticks("cpr") if tick.by_person]
     measured = (noted.time for name in ("hr", "sbp", "spo2", "rr") for noted in chart.vitals.readings[name][-1:])
     return {
         "arrival": chart.progress.arrival,
         "last_vitals": max(measured, default=None),
         "tourniquet": next((tick.time for tick in chart.ticks("tourniquet")), None),
         "arrest": arrest,
-        "cpr_cycle": None if arrest is None else max([arrest, *checks]),
+        "cpr_cycle": None
+        if arrest is None
+        else max([arrest, *(tick.time for tick in chart.ticks("cpr") if tick.by_person)]),
         "cpr_cycle_s": chart.protocol.cpr_cycle_s,
     }
 
 
 def transcript(heard: Iterable[tuple[Event, Heard]]) -> list[view.Line]:
-    return [line(body.utterance.text, Noted(f"u{body.number}", event.time, body, event)) for event, body in heard]
+    return [spoken_line(event) for event, _ in heard]
+
+
+def spoken_line(event: Event) -> view.Line:
+    heard = cast(Heard, event.body)
+    return line(heard.utterance.text, Noted(f"u{heard.number}", event.time, heard, event))
 
 
 def line(text: str, noted: Noted[Any]) -> view.Line:
@@ -141,6 +128,51 @@ def choices(protocol: Protocol) -> view.Choices:
             for drug in protocol.drugs
         ],
     }
+
+
+def _origin(noted: Noted[Finding | Medication]) -> Origin:
+    return noted.fact.origin
+
+
+def _findings(stated: Sequence[Noted[Finding]]) -> list[view.FindingView]:
+    found = {noted.fact.name for noted in stated if noted.fact.present}
+    latest = {noted.fact.name: noted for noted in stated if noted.fact.name in found}
+    return [
+        {"name": n.fact.name, "label": FINDINGS[n.fact.name], "present": n.fact.present, "evidence": evidence_of(n)}
+        for n in latest.values()
+    ]
+
+
+def _is_given(dose: Noted[Medication]) -> bool:
+    return dose.fact.status == "given"
+
+
+def _by_drug(given: Iterable[Noted[Medication]]) -> list[tuple[Noted[Medication], ...]]:
+    doses: dict[str, list[Noted[Medication]]] = {}
+    for noted in given:
+        doses.setdefault(noted.fact.name, []).append(noted)
+    return [*map(tuple, doses.values())]
+
+
+def _medication(doses: tuple[Noted[Medication], ...], protocol: Protocol) -> view.MedicationView:
+    return {
+        "name": doses[0].fact.name,
+        "label": protocol.medication_label(doses[0].fact.name),
+        "category": doses[0].fact.category,
+        "total": total(dose.fact for dose in doses),
+        "doses": [
+            {"amount": d.fact.amount, "unit": d.fact.unit, "per_kg": d.fact.per_kg, "evidence": evidence_of(d)}
+            for d in doses
+        ],
+    }
+
+
+def _trend(readings: Sequence[Noted[Reading]]) -> list[view.ReadingView]:
+    return [_reading(noted) for noted in readings[-TREND_READINGS:]]
+
+
+def _latest_of_each(readings: Iterable[Noted[Reading]]) -> list[view.ReadingView]:
+    return [_reading(noted) for noted in {noted.fact.name: noted for noted in readings if noted.fact.sure}.values()]
 
 
 def _reading(noted: Noted[Reading]) -> view.ReadingView:

@@ -52,8 +52,10 @@ def tablet_view(
         "dosing": child_dosing(chart.protocol, chart.patient.confirmed_weight) if chart.is_child else None,
         "notes": [panels.line(note.fact.text, note) for note in chart.record.of(Note)],
         "team": [panels.line(arrival.fact.role, arrival) for arrival in chart.record.of(Arrive)],
-        "transcript": panels.transcript(chart.record.heard[-TRANSCRIPT_LINES:]),
-        "choices": panels.choices(chart.protocol),
+        "transcript": chart.memo.each(
+            panels.spoken_line, (event for event, _ in chart.record.heard[-TRANSCRIPT_LINES:])
+        ),
+        "choices": chart.memo.call(panels.choices, chart.protocol),
     }
 
 

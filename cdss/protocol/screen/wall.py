@@ -13,7 +13,8 @@ PLAIN = re.compile(r"none|no|yes|unknown|level \d|\d+ weeks", re.IGNORECASE)
 def wall_view(view: View) -> View:
     known = {name: _plain(field) for name, field in view["patient"]["known"].items() if name != "mechanism"}
     patient = {"known": known, "offered": {}, "asks": view["patient"]["asks"]}
-    return cast(View, _blank({**view, "patient": patient, "notes": [], "team": [], "transcript": []}))
+    shown = _blank({**view, "patient": patient, "notes": [], "team": [], "transcript": [], "choices": None})
+    return cast(View, shown | {"choices": view["choices"]})
 
 
 def _plain(field: PatientField) -> PatientField:
