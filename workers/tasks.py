@@ -26,8 +26,8 @@ TASKS: dict[str, str] = {
     Job.Kind.UNDERSTAND: "workers.understand.understand",
     watching.LIVE: "workers.watch.watch_live",
     watching.UPLOAD: "workers.watch.watch_upload",
-    TEACH: "workers.teach.teach",
-    ACTIVATE: "workers.teach_activation.activate",
+    TEACH: "workers.teaching.candidate.teach",
+    ACTIVATE: "workers.teaching.activation.activate",
 }
 
 

@@ -14,8 +14,8 @@ from torch.utils.data import DataLoader
 
 from recognition.adaptation.acoustics import Acoustics
 from recognition.adaptation.clips import Clip, read_clips
+from recognition.adaptation.distillation import Settings, train
 from recognition.adaptation.examples import INPUT_SECONDS, Examples
-from recognition.adaptation.training import Settings, train
 from recognition.adaptation.whisper import Vocabulary
 from recognition.hub import fetch
 from recognition.simulator.noises import recorded_noises

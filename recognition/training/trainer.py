@@ -16,9 +16,9 @@ from recognition.training.corpus import Case, Row
 from recognition.training.keywords import CLASSES, KeywordLists, word_vectors
 from recognition.training.lessons import Draw, Lesson, Lessons, head_weights, loss_of, run, targets_of
 from recognition.training.loop import optimise
+from recognition.training.paper_runs import PaperRuns
 from recognition.training.recipe import Recipe
 from recognition.training.runs import RUN_TURNS, Runs, Said
-from recognition.training.simulation import PaperRuns
 from recognition.understanding.encoder import TextEncoder
 from recognition.understanding.heads import Heads
 from recognition.understanding.model import Tokeniser, assemble

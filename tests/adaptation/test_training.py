@@ -11,8 +11,8 @@ from transformers import GenerationConfig, WhisperConfig, WhisperForConditionalG
 from recognition.adaptation import hear, speak
 from recognition.adaptation.acoustics import Acoustics
 from recognition.adaptation.clips import read_clips
+from recognition.adaptation.distillation import Settings, train
 from recognition.adaptation.examples import IGNORED, INPUT_SECONDS, Examples, stack
-from recognition.adaptation.training import Settings, train
 from recognition.adaptation.whisper import Vocabulary, Whisper
 from recognition.hub import fetch
 from recognition.simulator.script import read_script, write_script

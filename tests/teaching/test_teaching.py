@@ -25,21 +25,22 @@ from recognition.training.provenance import fingerprint, recorded_cases
 from tests.films import film, jpeg
 from tests.people import client_as
 from tests.teaching.site import claimed, rule, run, stocked, stored, talk
-from workers import tasks, teach, teach_material, teach_process
+from workers import tasks
+from workers.teaching import candidate, material, process
 
 pytestmark = pytest.mark.django_db
 
 SECRET = "Her name is Zebedina Quillfeather"
 SLEEPER = """
-import time, filelock, workers.teach_process
-line, lock = workers.teach_process.parent()
+import time, filelock, workers.teaching.process
+line, lock = workers.teaching.process.parent()
 with filelock.FileLock(lock.decode()):
     line.send_bytes(b"locked")
     time.sleep(60)
 """
 DYING_PARENT = """
-import os, sys, workers.teach_process
-with workers.teach_process.child("sleeper", sys.argv[1].encode()) as line:
+import os, sys, workers.teaching.process
+with workers.teaching.process.child("sleeper", sys.argv[1].encode()) as line:
     line.recv_bytes()
     os.kill(os.getpid(), 9)
 """
@@ -53,10 +54,8 @@ def recogniser():
 @pytest.fixture
 def children(monkeypatch):
     started, popen = [], subprocess.Popen
-    monkeypatch.setattr(teach, "EPOCHS", 0.01)
-    monkeypatch.setattr(
-        teach_process.subprocess, "Popen", lambda *a, **k: started.append(popen(*a, **k)) or started[-1]
-    )
+    monkeypatch.setattr(candidate, "EPOCHS", 0.01)
+    monkeypatch.setattr(process.subprocess, "Popen", lambda *a, **k: started.append(popen(*a, **k)) or started[-1])
     return started
 
 
@@ -83,7 +82,7 @@ def once_the_child_runs(monkeypatch, children, action):
         return poll(line, timeout)
 
     monkeypatch.setattr(Connection, "poll", polling)
-    monkeypatch.setattr(teach, "LOOK_UP_EVERY_S", 0.01)
+    monkeypatch.setattr(candidate, "LOOK_UP_EVERY_S", 0.01)
 
 
 def test_a_candidate_is_taught_afresh_without_a_case_that_is_erased_meanwhile(
@@ -95,7 +94,7 @@ def test_a_candidate_is_taught_afresh_without_a_case_that_is_erased_meanwhile(
     assert admin.post("/api/v1/models/").status_code == 409
     gone = fingerprint(cases[0].utterances.values_list("text", flat=True))
     # Other tests, running beside this one, would starve it.
-    monkeypatch.setattr(teach_process, "LOWEST_PRIORITY", os.nice(0))
+    monkeypatch.setattr(process, "LOWEST_PRIORITY", os.nice(0))
     once_the_child_runs(monkeypatch, children, lambda: erase(cases[0].pk))
     run("teach", recogniser)
 
@@ -145,7 +144,7 @@ def test_a_child_that_is_killed_is_reported_and_tried_again(recogniser, children
 
 def test_cases_that_the_standard_model_was_trained_on_are_no_test(recogniser, children, monkeypatch):
     stocked()
-    monkeypatch.setattr(teach_material, "recorded_cases", lambda *_: {examples.usable(apart=True)[0].fingerprint})
+    monkeypatch.setattr(material, "recorded_cases", lambda *_: {examples.usable(apart=True)[0].fingerprint})
     model = actions.teach("Sam")
     tasks.run(claimed("teach"), recogniser)
     assert "trained on the same words" in Job.objects.get(subject=model.pk).error and not children

@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 from recognition.training.corpus import Case, Row
 from recognition.training.keywords import KeywordLists, scores
+from recognition.training.paper_runs import PaperRuns
 from recognition.training.recipe import RECIPES
-from recognition.training.simulation import PaperRuns
 from recognition.training.trainer import label_weights
 from recognition.training.windowing import windowed
 from recognition.understanding.excerpts import excerpts

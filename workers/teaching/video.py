@@ -17,7 +17,7 @@ from recognition.progress.watching import moments_of, moments_of_file
 from recognition.training.recipe import UntrainableError
 from recognition.video.jpeg import read_jpeg
 from recognition.video.pictures import Picture
-from workers.teach_messages import Film, Order
+from workers.teaching.messages import Film, Order
 
 FOLDS = 4
 STEPS_A_REPORT = 25

@@ -14,7 +14,7 @@ from cdss.teaching.truth import Truth
 from recognition.recogniser import understanding_weights
 from recognition.training.provenance import fingerprint, recorded_cases
 from recognition.video.decode import has_picture
-from workers.teach_messages import Film
+from workers.teaching.messages import Film
 
 
 def choose_cases(model: SiteModel, current: SiteModel | None, standard_version: str) -> tuple[list[Case], list[Case]]:
@@ -61,5 +61,3 @@ def film_of(case: Case, truth: Truth) -> Film | None:
 
 def _as_corrected(case: Case) -> str:
     return fingerprint(case.utterances.values_list("text", flat=True))
-
-

@@ -22,9 +22,9 @@ from cdss.teaching.scoring import judge, truth_of, words_as_heard
 from cdss.teaching.truth import Truth
 from recognition.recogniser import Recogniser
 from recognition.training.scoring import Counts
-from workers.teach_material import choose_cases, film_of, weights_of
-from workers.teach_messages import MESSAGE, Failed, Film, Finished, Message, Order, Progress, Readings
-from workers.teach_process import child
+from workers.teaching.material import choose_cases, film_of, weights_of
+from workers.teaching.messages import MESSAGE, Failed, Film, Finished, Message, Order, Progress, Readings
+from workers.teaching.process import child
 
 logger = logging.getLogger(__name__)
 
@@ -65,7 +65,7 @@ class Teaching:
         self._report(SiteModel.Stage.READING, 0)
         order = self._order()
         self._model.folder.parent.mkdir(mode=0o700, exist_ok=True)
-        with child("workers.teach_child", order.model_dump_json().encode()) as line:
+        with child("workers.teaching.child", order.model_dump_json().encode()) as line:
             for message in self._messages(line):
                 match message:
                     case Progress():

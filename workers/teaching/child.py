@@ -1,12 +1,12 @@
-"""The heavy part of teaching, in a process of its own: `python -m workers.teach_child SOCKET`."""
+"""The heavy part of teaching, in a process of its own: `python -m workers.teaching.child SOCKET`."""
 
 import sys
 
 from cdss.logs import DiscreetFormatter
 from recognition.errors import ModelUnavailableError
 from recognition.training.recipe import UntrainableError
-from workers.teach_messages import Failed, Message, Order
-from workers.teach_process import parent
+from workers.teaching.messages import Failed, Message, Order
+from workers.teaching.process import parent
 
 
 def main() -> None:
@@ -17,7 +17,7 @@ def main() -> None:
 
     try:
         # Only now, since torch takes seconds to import and the parent waits until its order has been read.
-        from workers.teach_steps import carry_out
+        from workers.teaching.steps import carry_out
 
         carry_out(Order.model_validate_json(order), tell)
     except (ModelUnavailableError, UntrainableError) as error:

@@ -6,8 +6,8 @@ from recognition.interpreter import Interpreter
 from recognition.progress.teaching import teach_tracker
 from recognition.training.continued import continue_training
 from recognition.training.corpus import make_cases
-from workers.teach_messages import Finished, Message, Order, Progress, Readings
-from workers.teach_video import FOLDS, teach_video
+from workers.teaching.messages import Finished, Message, Order, Progress, Readings
+from workers.teaching.video import FOLDS, teach_video
 
 # Roughly how long each stage takes, for the progress bar.
 EFFORT = {"speech": 6, "progress": 1, "video": 12, "comparing": 2}

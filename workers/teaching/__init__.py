@@ -1,0 +1,1 @@
+"""Teaching a site's model: the job, the child process that trains, and putting the result in use."""
