@@ -13,9 +13,9 @@ from cdss.accounts.models import AuditEntry
 from cdss.api import views
 from cdss.api.idempotency import Attempt
 from cdss.api.models import KeptAnswer
-from cdss.cases.models import Case
+from cdss.cases.models import Case, Recording
 from cdss.cases.spooling import EncryptedBodies
-from cdss.cases.storage import EncryptedStorage
+from cdss.cases.storage import EncryptedStorage, on_disk
 from tests.integration.site import send
 from tests.people import token_client
 
@@ -108,3 +108,18 @@ def test_a_request_whose_client_goes_is_finished_audited_and_answered_again(api)
         pool.submit(asyncio.run, EncryptedBodies()(scope, receive, to_nobody)).result()
     assert AuditEntry.objects.get(what="Started a case").case_id == Case.objects.get().pk
     assert send(api, "post", "cases/", {}, **KEY)["Idempotent-Replayed"] == "true"
+
+
+def test_an_upload_that_dies_before_its_answer_is_kept_makes_one_case_and_one_file(api, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(Killed):
+        patch.setattr(Attempt, "_keep", die)
+        upload(api)
+    assert upload(api).json()["case"] == str(Case.objects.get().pk)
+    assert len([*on_disk(str(Case.objects.get().pk)).iterdir()]) == Recording.objects.count() == 1
+
+
+def test_an_upload_that_dies_while_it_is_stored_leaves_no_case(api, monkeypatch):
+    monkeypatch.setattr(EncryptedStorage, "_save", die)
+    with pytest.raises(Killed):
+        upload(api)
+    assert not Case.objects.exists()

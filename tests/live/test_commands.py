@@ -74,6 +74,8 @@ def test_silent_mode_records_alerts_without_showing_them(server, bay, tablet):
         server.admin.post("/settings/silent/")
     tablet.tap(case, kind="enter", values=[reading("spo2", 70)])
     assert tablet.view(lambda view: view["vitals"]["spo2"]["readings"])["alerts"] == [] and tablet.case["silent"]
+    assert server.analysis(case)["alerts"] == []
+    tablet.tap(case, kind="end")
     assert server.analysis(case)["alerts"][0]["rule"] == "hypoxia"
 
 

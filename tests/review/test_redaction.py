@@ -130,17 +130,17 @@ def test_an_upload_that_cannot_be_rewritten_is_deleted(filmed, monkeypatch):
 
 
 def test_a_redaction_that_has_failed_says_so_and_can_be_tried_again(filmed, monkeypatch):
-    def fill_the_disk(*_):
-        raise OSError(28, "No space left on device")
+    def refuse(*_):
+        raise OSError(13, "Permission denied")
 
     desk = filmed("mp4", "aac", "libx264")
     redact(desk, 2, 4)
     with monkeypatch.context() as patch:
-        patch.setattr(uploads, "write_copy", fill_the_disk)
+        patch.setattr(uploads, "write_copy", refuse)
         while Job.objects.filter(queue=Job.Queue.MEDIA, due_at__isnull=False).update(due_at=timezone.now()):
             work()
     (state,) = desk.get("review/")["recordings"]
-    assert state["picture"] == "failed" and "not yet redacted" in state["problem"] and "No space" in state["problem"]
+    assert state["picture"] == "failed" and "not yet redacted" in state["problem"] and "denied" in state["problem"]
     assert desk.fetch(desk.video).status_code == 404
     desk.ask("post", desk.video)
     work()
