@@ -28,7 +28,8 @@ UTTERANCES_AT_ONCE = 256
 def analyse_file(path: Path, recogniser: Recogniser, on_progress: OnProgress = lambda *_: None) -> dict[str, Any]:
     """Raises UnreadableFileError. What is wrong with a file that could be read in part is under "problems"."""
     if is_transcript(path, path.name):
-        return _result(_understood(read_transcript(path), recogniser, on_progress), 0, None)
+        transcript = read_transcript(path, path.name)
+        return _result(_understood(transcript.utterances, recogniser, on_progress, timed=transcript.timed), 0, None)
     try:
         events, length_s, problem = _listened(path, recogniser, on_progress)
     except NoSoundError:
@@ -38,6 +39,11 @@ def analyse_file(path: Path, recogniser: Recogniser, on_progress: OnProgress = l
         events, length_s, problem = [], video.length_s(), video.cut_short
     events += _watched(path, events, lambda second: on_progress(second, length_s))
     return _result(events, length_s, problem or (None if events else NOTHING_SEEN))
+
+
+def problem_of(sound: Sound, utterances: int) -> str | None:
+    """What is wrong with a recording that has been listened to."""
+    return sound.cut_short or (None if utterances else NO_SPEECH)
 
 
 def _listened(path: Path, recogniser: Recogniser, on_progress: OnProgress) -> tuple[list[Event], float, str | None]:
@@ -51,7 +57,7 @@ def _listened(path: Path, recogniser: Recogniser, on_progress: OnProgress) -> tu
             yield block
 
     utterances = list(recogniser.transcriber.transcribe(counted()))
-    problem = sound.cut_short or (None if utterances else NO_SPEECH)
+    problem = problem_of(sound, len(utterances))
     # Decoded a second time, and only if the model hears.
     sounds = excerpts(sound.blocks(), [(utterance.start, utterance.end) for utterance in utterances])
     return _understood(utterances, recogniser, sounds=sounds), samples / SAMPLE_RATE, problem
@@ -62,6 +68,7 @@ def _understood(
     recogniser: Recogniser,
     on_progress: OnProgress = lambda *_: None,
     sounds: Iterator[Samples] | None = None,
+    timed: bool = True,
 ) -> list[Event]:
     events: list[Event] = []
     state = recogniser.interpreter.start()
@@ -69,7 +76,7 @@ def _understood(
         batch = utterances[first : first + UTTERANCES_AT_ONCE]
         state, understandings = recogniser.interpreter.step(state, batch, sounds)
         for number, (utterance, understanding) in enumerate(zip(batch, understandings, strict=True), first + 1):
-            heard = Heard(number=number, utterance=utterance, understanding=understanding)
+            heard = Heard(number=number, utterance=utterance, understanding=understanding, timed=timed)
             events.append(Event(number, f"heard-{number}", utterance.end, heard))
         on_progress(len(events), len(utterances))
     return events

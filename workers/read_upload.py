@@ -8,6 +8,7 @@ from math import inf
 import numpy as np
 from numpy.typing import NDArray
 
+from cdss.analysis import problem_of
 from cdss.camera.watching import watcher_path_of
 from cdss.cases import jobs, sound
 from cdss.cases.actions.log import announce, pin_model
@@ -15,7 +16,7 @@ from cdss.cases.actions.speech import add_utterances, shifted
 from cdss.cases.models import Case, Job, Recording
 from cdss.protocol.facts import Utterance
 from recognition.audio.decode import Sound
-from recognition.errors import NO_SPEECH, NoSoundError, UnreadableFileError
+from recognition.errors import NoSoundError, UnreadableFileError
 from recognition.recogniser import Recogniser
 from recognition.transcripts import read_transcript
 from recognition.video.decode import Video
@@ -36,12 +37,12 @@ def read_upload(job: Job, recogniser: Recogniser) -> None:
     version = None
     try:
         if recording.kind == Recording.Kind.TRANSCRIPT:
-            _store(job, recording, iter(read_transcript(recording.uploaded)))
+            _store(job, recording, iter(read_transcript(recording.uploaded, recording.name).utterances))
         else:
             media, version = Sound(recording.uploaded), recogniser.transcriber.version
             heard = _store(job, recording, recogniser.transcriber.transcribe(_kept(job, media, recording)))
             recording.recognised_s = recording.length_s
-            recording.problem = media.cut_short or ("" if heard else NO_SPEECH)
+            recording.problem = problem_of(media, heard) or ""
     except NoSoundError as error:
         recording.problem = str(error)
         _take_picture_alone(recording)

@@ -37,7 +37,10 @@ class RaisedAlert(TypedDict):
 
 
 class CaseAnalysis(TypedDict):
-    """`pending` is true while input waits to be recognised. Read `problems` once it is false."""
+    """`pending` is true while input waits to be recognised. Read `problems` once it is false.
+
+    `timed` is false for a text with no times. Its times are made up and give only the order, and it has no progress.
+    """
 
     utterances: list[LabelledUtterance]
     done: list[TickedItem]
@@ -48,6 +51,8 @@ class CaseAnalysis(TypedDict):
     crew: list[StatedValue]
     orders: list[StatedValue]
     details: list[StatedValue]
+    timed: bool
+    notices: list[str]
     pending: bool
     problems: list[str]
     models: list[str]

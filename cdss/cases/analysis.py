@@ -4,6 +4,7 @@ from typing import Any
 
 from cdss.cases.models import Case, Job
 from cdss.cases.reading import clock, fold
+from cdss.cases.silent_mode import withholds_alerts
 from cdss.protocol.result import result_of
 
 
@@ -19,7 +20,9 @@ def analysis_of(case: Case) -> dict[str, Any]:
         if job.error
     ]
     folded = fold(case)
-    return result_of(folded.chart, clock(case, folded)) | {
+    result = result_of(folded.chart, clock(case, folded))
+    return result | {
+        "alerts": [] if withholds_alerts(case) else result["alerts"],
         "pending": any(job.due_at for job in jobs),
         "problems": problems,
         "models": case.model_versions,

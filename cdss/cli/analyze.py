@@ -14,8 +14,9 @@ from recognition.recogniser import Recogniser
 @click.argument("files", nargs=-1, required=True, type=click.Path(readable=False, path_type=Path))
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="Write OUT/<stem>.json for each file.")
 def analyze(files: tuple[Path, ...], out: Path | None) -> None:
-    """Analyse recordings, videos or CSV transcripts, with no server.
+    """Analyse recordings, videos or transcripts, with no server.
 
+    A transcript may be CSV, TSV, xlsx, WebVTT, SRT, Whisper's JSON, ELAN, Audacity labels or plain text.
     Without --out it prints a summary of each. The exit status is 1 if any file had a problem.
     """
     from cdss.cli.summary import summary
@@ -33,12 +34,17 @@ def analyze(files: tuple[Path, ...], out: Path | None) -> None:
                 problems = result["problems"]
                 if out:
                     problems = [*problems, *_write(targets[path], result)]
+                    _tell(path, result["notices"])
                 else:
                     click.echo(summary(click.format_filename(path), result))
-            for problem in problems:
-                click.echo(f"{click.format_filename(path)}: {problem}", err=True)
+            _tell(path, problems)
             troubled |= bool(problems)
     sys.exit(troubled)
+
+
+def _tell(path: Path, sentences: list[str]) -> None:
+    for sentence in sentences:
+        click.echo(f"{click.format_filename(path)}: {sentence}", err=True)
 
 
 def _targets(files: list[Path], out: Path) -> dict[Path, Path]:

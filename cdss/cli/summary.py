@@ -18,11 +18,15 @@ def summary(name: str, result: dict[str, Any]) -> str:
     unheard = [
         item.label for group in protocol.groups if group.required for item in group.items if item.code not in done
     ]
-    last: dict[str, Any] = result["progress"][-1] if result["progress"] else {"time": 0, "phase": "pre_arrival"}
-    lines = [f"{name}: {len(result['utterances'])} utterances in {_clock(last['time'])}, last phase {last['phase']}"]
-    lines += _section("Alerts", [(alert["time"], titles[alert["rule"]]) for alert in result["alerts"]])
-    lines += _section("Done", ticks)
-    lines += _section("Values", _values_by_time(result["values"]))
+    sections = {
+        "Alerts": [(alert["time"], titles[alert["rule"]]) for alert in result["alerts"]],
+        "Done": ticks,
+        "Values": _values_by_time(result["values"]),
+    }
+    lines = [f"{name}: {_extent(result)}", *(textwrap.fill(notice, 100) for notice in result["notices"])]
+    for title, rows in sections.items():
+        texts = [f"  {_clock(time):>7}  {text}" if result["timed"] else f"  {text}" for time, text in rows]
+        lines += ["", title, *(texts or ["  none"])]
     lines += [
         "",
         "Not heard",
@@ -38,8 +42,10 @@ def _values_by_time(values: list[dict[str, Any]]) -> list[tuple[float, str]]:
     return [(time, ", ".join(texts)) for time, texts in by_time.items()]
 
 
-def _section(title: str, rows: list[tuple[float, str]]) -> list[str]:
-    return ["", title, *([f"  {_clock(time):>7}  {text}" for time, text in rows] or ["  none"])]
+def _extent(result: dict[str, Any]) -> str:
+    last = result["progress"][-1] if result["progress"] else {"time": 0, "phase": "pre_arrival"}
+    count = f"{len(result['utterances'])} utterances"
+    return f"{count} in {_clock(last['time'])}, last phase {last['phase']}" if result["timed"] else count
 
 
 def _quoted(text: str) -> str:

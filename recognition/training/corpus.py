@@ -87,10 +87,11 @@ class Case:
 
 def load_cases(folders: Sequence[Path], heard: Path | None = None) -> list[Case]:
     paths, recordings = find_transcripts(folders), find_recordings(folders)
+    versions = {path.stem: path for path in find_transcripts([heard])} if heard else {}
     cases = make_cases({path.stem: read_labelled(path) for path in paths})
     return [
         replace(
-            _with_version(case, heard / path.name) if heard and (heard / path.name).is_file() else case,
+            _with_version(case, versions[path.stem]) if path.stem in versions else case,
             folder=path.parent,
             recording=next(iter(recordings[path.with_suffix("")]), None),
         )

@@ -28,6 +28,7 @@ TOKEN = re.compile(
     | \.{2,} | (?<![0-9]): | :(?![0-9]) | --+ | \s-\s | [<>,.?!;%/°$+\u2026\u2014]""",
     re.VERBOSE,
 )
+APOSTROPHES = str.maketrans(dict.fromkeys("\u2018\u2019\u02bc\u00b4`", "'"))
 LOW_CONFIDENCE = 0.5
 # No clause or sentence is followed further than this many words, so that the work is linear in the text.
 REACH = 12
@@ -84,7 +85,7 @@ def hear(utterance: Utterance) -> Speech:
 
 
 def split(utterance: Utterance) -> list[Token]:
-    text = utterance.text.lower().replace("\u2019", "'")
+    text = utterance.text.lower().translate(APOSTROPHES)
     confidences = confidence_by_character(text, utterance)
     return [Token(plain(match[0]), min(confidences[slice(*match.span())])) for match in TOKEN.finditer(text)]
 
@@ -101,7 +102,7 @@ def confidence_by_character(text: str, utterance: Utterance) -> list[float]:
     confidences = [1.0] * len(text)
     at = 0
     for word in utterance.words:
-        spoken = word.text.strip().lower().replace("\u2019", "'")
+        spoken = word.text.strip().lower().translate(APOSTROPHES)
         if (found := text.find(spoken, at, at + len(spoken) + 40)) >= 0:
             at = found + len(spoken)
             confidences[found:at] = [word.confidence] * len(spoken)

@@ -3,7 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recognition.errors import UnreadableFileError
-from recognition.training.labelled import find_transcripts, read_labelled
+from recognition.training.labelled import find_recordings, find_transcripts, read_labelled, read_phases
+from tests.transcripts.tools import eaf, save, workbook
 
 HEADER = "start,end,text,activity,stage,intention,phase,done,values\n"
 
@@ -64,3 +65,42 @@ def test_an_empty_folder_and_two_cases_of_one_name_are_refused(tmp_path):
     (tmp_path / "a.tsv").touch()
     with pytest.raises(UnreadableFileError, match="have one name"):
         find_transcripts([tmp_path])
+
+
+def test_elan_tiers_and_a_workbook_teach_what_the_csv_does(read, tmp_path):
+    rows = [
+        (1, 2, "ann", "pulse?", "BP", "before", "Q", "arrival", "", ""),
+        (3, 5, "bo", "ninety, and strong", "BP+CC", "after+after", "RS", "primary", "heart_rate;pulses", "hr=90"),
+    ]
+    header = ("start", "end", "speaker", *HEADER.strip().split(",")[2:])
+    expected = read(",".join(header) + "\n" + "".join(",".join(f'"{x}"' for x in row) + "\n" for row in rows))
+    capitalised = [(*row[:4], *(cell.capitalize() for cell in row[4:])) for row in rows]
+    tiers = [
+        ({"TIER_ID": "A", "PARTICIPANT": "ann"}, [(1, 2, "pulse?")]),
+        ({"TIER_ID": "B", "PARTICIPANT": "bo"}, [(3, 5, "ninety, and strong")]),
+        ({"TIER_ID": "intention@A", "PARENT_REF": "A"}, [("A:0", "Q")]),
+        ({"TIER_ID": "B (Intention)", "PARENT_REF": "B"}, [("B:0", "RS")]),
+        ({"TIER_ID": "Activity"}, [(0.8, 5.2, "BP")]),
+        ({"TIER_ID": "Activity 2"}, [(4, 4.5, "CC")]),
+        ({"TIER_ID": "Stage"}, [(1, 2, "before"), (3, 5, "after")]),
+        ({"TIER_ID": "Phases"}, [(0.5, 2.5, "arrival"), (2.5, 60, "primary")]),
+        ({"TIER_ID": "done"}, [(1, 5, "heart_rate;pulses")]),
+        ({"TIER_ID": "values"}, [(3, 4, "hr=90")]),
+        ({"TIER_ID": "Notes"}, [(1, 2, "airway is clear")]),
+    ]
+    assert read_labelled(save(tmp_path / "a.xlsx", workbook([header, *capitalised]))) == expected
+    assert read_labelled(save(tmp_path / "b.eaf", eaf(tiers))) == expected
+    assert read_phases(save(tmp_path / "c.eaf", eaf(tiers[7:8]))) == ([(0.5, "arrival"), (2.5, "primary")], False)
+    for beside in ("b.pfsx", "b.vtt", "~$a.xlsx"):
+        (tmp_path / beside).touch()
+    assert [path.name for path in find_transcripts([tmp_path])] == ["a.xlsx", "b.eaf", "c.eaf"]
+    assert not find_recordings([tmp_path])
+
+
+def test_a_column_that_is_left_out_teaches_nothing(read):
+    [row] = read("start,text,activity,stage\n1,airway is clear,AA,after\n")
+    assert (row.unsure, row.intention, row.phase) == (["?", "values"], None, None)
+    with pytest.raises(UnreadableFileError, match="is not a labelled transcript"):
+        read("start,text\n1,hello\n")
+    with pytest.raises(UnreadableFileError, match="the rows have no times"):
+        read("text,done\nairway is clear,airway\n")

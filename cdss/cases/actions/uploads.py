@@ -11,7 +11,7 @@ from cdss.cases import jobs
 from cdss.cases.actions.cases import start_case
 from cdss.cases.actions.log import locked
 from cdss.cases.errors import RefusedError
-from cdss.cases.models import Job, Recording
+from cdss.cases.models import Case, Job, Recording
 from cdss.cases.storage import case_file, settle, staged
 from cdss.cases.stored import Stored
 from recognition.audio.decode import Sound
@@ -30,7 +30,8 @@ def add_upload(
     with staged(case_id, file) as stored:
         # A retry after a crash gets the same id, and so replaces whatever file the crash left.
         recording = Recording(uuid5(case_id, digest.hexdigest()), case_id, name=name, offset_s=offset_s, closed=True)
-        recording.kind, recording.sha256 = _kind(Stored(stored), name), digest.hexdigest()
+        recording.kind, recording.timed = _kind(Stored(stored), name)
+        recording.sha256 = digest.hexdigest()
         with transaction.atomic():
             if new_case_at:
                 start_case(case_id, new_case_at)
@@ -41,6 +42,7 @@ def _add(recording: Recording, stored: str) -> Recording:
     with locked(recording.case_id) as case:
         earlier = case.recordings.filter(sha256=recording.sha256).first()
         if earlier is None:
+            _check_times_agree(case, recording)
             recording.upload = case_file(case.pk, f"{recording.pk}.upload")
             recording.save()
             settle(stored, recording.uploaded.name)
@@ -50,13 +52,21 @@ def _add(recording: Recording, stored: str) -> Recording:
         return recording
 
 
-def _kind(path: Stored, name: str) -> str:
+def _check_times_agree(case: Case, recording: Recording) -> None:
+    """Nothing says where the words of a text with no times belong among anything else."""
+    if case.recordings.filter(timed=False).exists():
+        raise RefusedError(f"{recording.name}: this case holds a text with no times, so it takes no other file")
+    if not recording.timed and (case.live or case.last_seq or case.recordings.exists() or case.utterances.exists()):
+        raise RefusedError(f"{recording.name}: the text has no times, so it needs a case of its own")
+
+
+def _kind(path: Stored, name: str) -> tuple[str, bool]:
+    """And whether it has times."""
     try:
         if is_transcript(path, name):
-            read_transcript(path)
-            return Recording.Kind.TRANSCRIPT
+            return Recording.Kind.TRANSCRIPT, read_transcript(path, name).timed
         if not has_picture(path):
             Sound(path)
     except UnreadableFileError as error:
         raise RefusedError(f"{name}: {error}") from error
-    return Recording.Kind.MEDIA
+    return Recording.Kind.MEDIA, True
