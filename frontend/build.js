@@ -1,4 +1,5 @@
-import { cpSync, existsSync, readdirSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 
 const outdir = "../cdss/static";
@@ -22,3 +23,8 @@ await build({
 
 cpSync("public", outdir, { recursive: true });
 cpSync("../cdss/live/sample/case.mp3", `${outdir}/sample.mp3`);
+
+// The server sends a file's .gz to a browser that takes it.
+for (const name of readdirSync(outdir).filter((each) => /\.(js|css)$/.test(each))) {
+  writeFileSync(`${outdir}/${name}.gz`, gzipSync(readFileSync(`${outdir}/${name}`), { level: 9 }));
+}
