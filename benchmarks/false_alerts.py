@@ -1,17 +1,19 @@
 """Counts the interrupting alerts, of every rule, that a case's labels do not bear out.
 
+\b
     cdss analyze corpus/dev/*.csv --out results
     python -m benchmarks.false_alerts corpus/dev results
 
 The labels hold no orders, so each alert about a dose counts as false.
 """
 
-import argparse
 import json
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
+
+import click
 
 from cdss.evaluation.judge import ALERT_S
 from cdss.evaluation.truth import LabelledCase, load_cases
@@ -21,6 +23,7 @@ from cdss.protocol.facts import Finding
 from cdss.protocol.result import Json
 from cdss.protocol.shipped import shipped_protocols
 
+FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 # A case follows the protocol if its labels raise none of these.
 OMISSIONS = {"vitals_missing", "primary_incomplete", "tube_unconfirmed", "shock_untreated", "airway_at_risk"}
 
@@ -43,15 +46,14 @@ def is_false(raised: Json, due: list[Alert]) -> bool:
     )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("cases", type=Path)
-    parser.add_argument("results", type=Path)
-    options = parser.parse_args()
+@click.command(help=__doc__)
+@click.argument("cases", type=FOLDER)
+@click.argument("results", type=FOLDER)
+def main(cases: Path, results: Path) -> None:
     counts: dict[str, list[int]] = {"that follow the protocol": [], "in all": []}
     rules: Counter[str] = Counter()
-    for case in load_cases([options.cases]):
-        result = options.results / f"{case.transcript.stem}.json"
+    for case in load_cases([cases]):
+        result = results / f"{case.transcript.stem}.json"
         if not (case.has_phases and result.is_file()):
             continue
         due = due_alerts(case)

@@ -5,100 +5,27 @@ python -m benchmarks.teaching
 
 import subprocess
 import tempfile
-import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import click
 
 from benchmarks.server import CDSS, Server
+from benchmarks.teaching.hospital import Hospital
+from benchmarks.teaching.reviewer import label_corrections, tick_corrections, value_corrections
 from cdss.evaluation.figures import differences, figures_of
 from cdss.evaluation.judge import Judgement
 from cdss.evaluation.truth import LabelledCase, load_cases
-from cdss.evaluation.values import SCORED_MEASURES, TOLERANCES
 from cdss.protocol.result import Json
-from cdss.protocol.shipped import shipped_protocols
 from recognition.training.scoring import Counts
 
-CORPUS = Path(__file__).parents[1] / "corpus"
+CORPUS = Path(__file__).parents[2] / "corpus"
 # A short run, which a processor does in minutes. The two hospitals that it leaves out set its threshold.
 SHORT_RUN = ("--epochs", "3.5", "--runs-per-step", "2", "--perturbation", "0")
 SHOWN = (
     "tick_precision", "tick_recall", "value_precision", "value_recall",
     "activity_f1", "stage_f1", "intention_accuracy", "phase_accuracy", "remaining_error_min",
 )  # fmt: skip
-
-
-class Hospital:
-    """It uses the REST API alone, as an administrator."""
-
-    def __init__(self, server: Server) -> None:
-        self._server = server
-
-    def call(self, method: str, route: str, **request: Any) -> Any:
-        response = self._server.admin.request(method, f"/api/v1/{route}", **request)
-        if response.is_error:
-            raise click.ClickException(f"{method} {route}: {response.text}")
-        return response.json()
-
-    def wait(self, route: str, is_over: Callable[[Json], bool]) -> Json:
-        while not is_over(answer := self.call("GET", route)):
-            time.sleep(1)
-        return dict(answer)
-
-    def upload(self, case: LabelledCase) -> tuple[str, Json]:
-        """The product reads only the times and the words of the file."""
-        case_id = self.call("POST", "cases/", json={})["id"]
-        self.call("POST", f"cases/{case_id}/recordings/", files={"file": ("case.csv", case.transcript.read_bytes())})
-        return case_id, self._server.analysis(case_id)
-
-    def review(self, case_id: str, corrections: Sequence[tuple[float, Json]]) -> None:
-        for moment, correction in corrections:
-            self.call("POST", f"cases/{case_id}/corrections/", json={"time": moment, "correction": correction})
-        self.call("PUT", f"cases/{case_id}/sign-off/", json={})
-
-    def teach(self) -> Json:
-        model_id = self.call("POST", "models/")["id"]
-        model = self.wait(f"models/{model_id}/", lambda model: model["state"] != "teaching")
-        if model["state"] != "ready":
-            raise click.ClickException(f"teaching ended as {model['state']}: {model['error']}")
-        return model
-
-    def activate(self, model: Json) -> None:
-        self.call("PUT", "models/in-use/", json={"model": model["id"], "accept_cautions": True})
-        change = self.wait("models/in-use/", lambda site: site["latest_change"]["state"] != "waiting")["latest_change"]
-        if change["error"]:
-            raise click.ClickException(change["error"])
-
-
-def tick_corrections(case: LabelledCase, heard: Json) -> Iterator[tuple[float, Json]]:
-    """A reviewer who knows the labels puts each item's first tick on the right line, or takes it back."""
-    ticked = {tick["item"]: tick["time"] for tick in heard["done"]}
-    first = {item: row.utterance.end for row in reversed(case.rows) for item in row.done}
-    for item, definition in shipped_protocols().adult.items.items():
-        if not definition.measure and ticked.get(item) != first.get(item):
-            yield first.get(item, 0), {"kind": "mark", "item": item, "state": "done" if item in first else "open"}
-
-
-def value_corrections(case: LabelledCase, heard: Json) -> Iterator[tuple[float, Json]]:
-    for number, row in enumerate(case.rows, 1):
-        end = row.utterance.end
-        charted = {v["name"]: v["value"] for v in heard["values"] if v["time"] == end and v["name"] in SCORED_MEASURES}
-        true = {name: value for name, value in row.numbers if name in SCORED_MEASURES}
-        right = {name for name, value in true.items() if abs(charted.get(name, -1) - value) <= TOLERANCES.get(name, 0)}
-        if wrong := sorted(charted.keys() - right):
-            yield end, {"kind": "strike", "targets": [f"u{number}/{name}" for name in wrong]}
-        if missed := [{"kind": "reading", "name": name, "value": true[name]} for name in true if name not in right]:
-            yield end, {"kind": "enter", "values": missed}
-
-
-def label_corrections(case: LabelledCase, heard: Json) -> Iterator[tuple[float, Json]]:
-    for number, (row, line) in enumerate(zip(case.rows, heard["utterances"], strict=True), 1):
-        labels = {"activities": [each.model_dump() for each in row.activities], "intention": row.intention}
-        if not labels.items() <= line.items():
-            yield 0, {"kind": "relabel", "number": number, **labels}
-    yield 0, {"kind": "boundaries", "starts": {row.phase: row.utterance.start for row in reversed(case.rows)}}
 
 
 def scored(case: LabelledCase, result: Json) -> Counts:
