@@ -63,7 +63,7 @@ def alerts_of(chart: Chart) -> list[Alert]:
     alerts = []
     for rule in chart.protocol.rules:
         fired = [_fired(rule, trigger, chart, raised) for trigger in rule.triggers]
-        raised[rule.code] = list(chain(*fired))
+        raised[rule.code] = chart.memo.call(_joined, fired, of=rule.code)
         if rule.enabled:
             alerts += chart.memo.call(_episodes, rule, fired, of=rule.code)
     return alerts
@@ -78,19 +78,22 @@ def _fired(rule: Rule, trigger: Trigger, chart: Chart, raised: Mapping[str, list
         spans = spans and memo.call(both, spans, spans_of(condition, chart, raised), of=id(condition))
     if not spans:
         return []
-    holes = [hole for condition in trigger.unless for hole in spans_of(condition, chart, raised)]
     setting = Setting(
         chart.ticks(*trigger.answered_by),
         [n.time for code in trigger.awaited if rule.awaits and (n := chart.items[code].set_aside)],
-        memo.call(_bare, holes, of=of),
+        memo.call(_bare, [spans_of(condition, chart, raised) for condition in trigger.unless], of=of),
         chart.arrests + chart.deaths if trigger.rests else [],
     )
-    return list(chain(*memo.each(_fires, spans, trigger, setting, of=of)))
+    return memo.call(_joined, memo.each(_fires, spans, trigger, setting, of=of), of=of)
 
 
-def _bare(holes: list[Span]) -> list[Span]:
+def _joined(lists: list[list[Span]]) -> list[Span]:
+    return list(chain(*lists))
+
+
+def _bare(holes: list[list[Span]]) -> list[Span]:
     """Without their evidence, which grows with each reading and changes nothing here."""
-    return [Span(hole.start, hole.end) for hole in holes]
+    return [Span(hole.start, hole.end) for hole in chain(*holes)]
 
 
 def _fires(whole: Span, trigger: Trigger, setting: Setting) -> list[Span]:

@@ -3,22 +3,32 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import inf
-from typing import Any, assert_never
+from typing import Any, NamedTuple, assert_never
 
 from cdss.protocol import rules
 from cdss.protocol.chart import Chart
-from cdss.protocol.checklist import by_item
+from cdss.protocol.checklist import ItemHistory, by_item
 from cdss.protocol.crossings import Age, Crossings
 from cdss.protocol.definition import Protocol
 from cdss.protocol.doses import is_implausible
 from cdss.protocol.events import Noted
 from cdss.protocol.facts import PHASES, Finding, ItemClaim, Medication, Phase
+from cdss.protocol.grounds import NO_GROUNDS
 from cdss.protocol.orders import Order
 from cdss.protocol.patient import Patient, stated_value
-from cdss.protocol.spans import Span, because
-from cdss.protocol.trail import EMPTY, Trail
+from cdss.protocol.spans import Span
+from cdss.protocol.trail import EMPTY, TIME, Trail
+
+
+class Stretch(NamedTuple):
+    """A span that rests on one fact."""
+
+    noted: Noted[Any]
+    start: float
+    end: float
+    subject: str = ""
 
 
 def spans_of(condition: rules.Condition, chart: Chart, raised: Mapping[str, list[Span]]) -> list[Span]:
@@ -28,34 +38,41 @@ def spans_of(condition: rules.Condition, chart: Chart, raised: Mapping[str, list
         case "reading":
             ages = memo.scan(_Ages, memo.call(_stated_ages, chart.patient)).ages
             news = memo.merge(ages, chart.vitals.series(condition.measure), of=("ages", condition.measure))
-            return memo.scan(Crossings, news, condition, of=of).spans
-        case "finding":
-            return memo.call(_found, condition, chart.findings[condition.finding], of=of)
-        case "done":
-            ticks = chart.ticks(*condition.items)
-            if condition.again_after_s is None:
-                return memo.call(_from_each, ticks[:1], of=of)
-            claims = [by_item(chart.record, ItemClaim)[code] for code in condition.items]
-            lost = chart.findings["etco2_lost"] if "intubation" in condition.items else EMPTY
-            return memo.call(_done_anew, condition.again_after_s, ticks, claims, lost, of=of)
+            return memo.call(Crossings.spans, memo.scan(Crossings, news, condition, of=of), of=of)
         case "open":
-            items = [chart.items[code] for code in memo.call(Protocol.items_named_by, chart.protocol, condition, of=of)]
-            return [Span(0, max(min(item.settled_at, item.likely_at) for item in items))]
-        case "phase":
-            return memo.call(_reached, condition, chart.progress.changes, of=of)
+            codes = memo.call(Protocol.items_named_by, chart.protocol, condition, of=of)
+            return memo.call(_open, [chart.items[code] for code in codes], of=of)
         case "rule":
             return raised[condition.rule]
         case "given":
             return memo.call(_given, condition, chart.record.of(Medication), of=of)
         case "injury_older":
             return memo.call(_injury_older, condition, chart.patient, of=of)
+        case "phase" if condition.phase == "pre_arrival":
+            return [Span(0, inf)]
+        case "finding":
+            stretches = memo.call(_found, condition, chart.findings[condition.finding], of=of)
+        case "done":
+            stretches = _done(condition, chart)
+        case "phase":
+            stretches = memo.call(_reached, condition, chart.progress.changes, of=of)
         case "implausible_dose":
-            doses = chart.record.of(Medication)
-            return memo.call(_implausible_doses, condition, doses, chart.patient, chart.protocol, of=of)
+            doses = memo.call(_standing_doses, condition, chart.record.of(Medication), chart.protocol, of=of)
+            each = memo.each(_while_implausible, doses, condition, chart.patient, chart.protocol, of=of)
+            stretches = memo.call(_latest_first, each, of=of)
         case "unanswered_order":
-            return memo.each(_unanswered, chart.orders)
+            stretches = memo.each(_unanswered, chart.orders)
         case _:
             assert_never(condition)
+    return memo.each(_span, stretches, of=of)
+
+
+def _span(stretch: Stretch) -> Span:
+    return Span(stretch.start, stretch.end, (NO_GROUNDS.plus(stretch.noted),), (), stretch.subject)
+
+
+def _open(items: list[ItemHistory]) -> list[Span]:
+    return [Span(0, max(min(item.settled_at, item.likely_at) for item in items))]
 
 
 def _stated_ages(patient: Patient) -> Trail[Noted[Any]]:
@@ -70,49 +87,54 @@ class _Ages:
         self.ages = self.ages.plus(Age(age.time, age.fact.value))
 
 
-def _found(condition: rules.Found, stated: Sequence[Noted[Finding]]) -> list[Span]:
-    spans, contradicted = [], inf
+def _found(condition: rules.Found, stated: Sequence[Noted[Finding]]) -> list[Stretch]:
+    stretches, contradicted = [], inf
     for noted in reversed([*stated]):
         if not noted.fact.present:
             contradicted = noted.time
         elif noted.time < (end := min(contradicted, noted.time + condition.recent_s)):
-            spans.append(because(noted, noted.time, end))
-    return spans[::-1]
+            stretches.append(Stretch(noted, noted.time, end))
+    return stretches[::-1]
+
+
+def _done(condition: rules.Done, chart: Chart) -> list[Stretch]:
+    ticks = chart.ticks(*condition.items)
+    if condition.again_after_s is None:
+        return [Stretch(first := ticks[0], first.time, inf)] if ticks else []
+    claims = [by_item(chart.record, ItemClaim)[code] for code in condition.items]
+    lost = chart.findings["etco2_lost"] if "intubation" in condition.items else EMPTY
+    return chart.memo.call(_done_anew, condition.again_after_s, ticks, claims, lost, of=id(condition))
 
 
 def _done_anew(
     after_s: float, ticks: Trail[Noted[Any]], claims: list[Trail[Noted[ItemClaim]]], lost: Trail[Noted[Finding]]
-) -> list[Span]:
+) -> list[Stretch]:
     """A second mention alone is more often about the first time: "tube's secured at 22"."""
     requests = [noted.time for each in claims for noted in each if noted.fact.state == "requested"]
     asked = sorted([*requests, *(noted.time for noted in lost if noted.fact.present), inf])
-    anew = (tick for earlier, tick in pairwise(ticks) if asked[bisect_left(asked, earlier.time + after_s)] < tick.time)
-    return _from_each([*ticks[:1], *anew])
-
-
-def _from_each(ticks: list[Noted[Any]]) -> list[Span]:
-    ends = [*(tick.time for tick in ticks[1:]), inf]
-    return [because(tick, tick.time, end) for tick, end in zip(ticks, ends, strict=False)]
+    anew = [tick for earlier, tick in pairwise(ticks) if asked[bisect_left(asked, earlier.time + after_s)] < tick.time]
+    ends = [*(tick.time for tick in anew), inf]
+    return [Stretch(tick, tick.time, end) for tick, end in zip([*ticks[:1], *anew], ends, strict=False)]
 
 
 def _given(condition: rules.Given, doses: Sequence[Noted[Medication]]) -> list[Span]:
     return [Span(n.time, inf) for n in doses if n.fact.name == condition.medication and n.fact.status == "given"]
 
 
-def _unanswered(order: Order) -> Span:
-    return because(order.noted, order.first_at, min(order.acknowledged_at, order.closed_at), order.noted.id)
+def _unanswered(order: Order) -> Stretch:
+    return Stretch(order.noted, order.first_at, min(order.acknowledged_at, order.closed_at), order.noted.id)
 
 
-def _reached(condition: rules.Reached, changes: list[Noted[Phase]]) -> list[Span]:
-    spans = [Span(0, inf)] if condition.phase == "pre_arrival" else []
+def _reached(condition: rules.Reached, changes: list[Noted[Phase]]) -> list[Stretch]:
+    stretches: list[Stretch] = []
     for change in changes:
-        holding = bool(spans) and spans[-1].end == inf
+        holding = bool(stretches) and stretches[-1].end == inf
         reached = PHASES.index(change.fact) >= PHASES.index(condition.phase)
         if reached and not holding:
-            spans.append(because(change, change.time, inf))
+            stretches.append(Stretch(change, change.time, inf))
         elif holding and not reached:
-            spans[-1] = spans[-1]._replace(end=change.time)
-    return spans
+            stretches[-1] = stretches[-1]._replace(end=change.time)
+    return stretches
 
 
 def _injury_older(condition: rules.InjuryOlder, patient: Patient) -> list[Span]:
@@ -122,21 +144,32 @@ def _injury_older(condition: rules.InjuryOlder, patient: Patient) -> list[Span]:
     return [Span(start, end) for start, end in zip(starts, ends, strict=False) if start < end]
 
 
-def _implausible_doses(
-    condition: rules.ImplausibleDose, doses: Sequence[Noted[Medication]], patient: Patient, protocol: Protocol
-) -> list[Span]:
-    spans: list[Span] = []
-    next_dose: dict[str, float] = {}
-    weighed = [weight.time for weight in patient.accepted.get("weight", [])]
+def _standing_doses(
+    condition: rules.ImplausibleDose, doses: Sequence[Noted[Medication]], protocol: Protocol
+) -> list[Stretch]:
+    """Each dose that can be judged, while it is recent and the last of its drug."""
+    stretches, next_dose = [], dict[str, float]()
     for noted in reversed([*doses]):
-        dose, drug = noted.fact, protocol.drugs_by_name.get(noted.fact.name)
-        if drug is None or dose.origin != "team" or dose.amount is None:
-            continue
-        end = min(noted.time + condition.recent_s, next_dose.get(drug.name, inf))
-        # The weight may be stated, or corrected, only after the order.
-        starts = [noted.time, *weighed[bisect_right(weighed, noted.time) : bisect_left(weighed, end)]]
-        for start, until in zip(starts, [*starts[1:], end], strict=True):
-            if is_implausible(dose, drug, patient.number("weight", start), condition.factor):
-                spans.append(because(noted, start, until, f"{drug.name} {dose.amount} {dose.unit}"))
-        next_dose[drug.name] = noted.time
-    return spans
+        dose = noted.fact
+        if dose.origin == "team" and dose.amount is not None and dose.name in protocol.drugs_by_name:
+            end = min(noted.time + condition.recent_s, next_dose.get(dose.name, inf))
+            stretches.append(Stretch(noted, noted.time, end))
+            next_dose[dose.name] = noted.time
+    return stretches[::-1]
+
+
+def _while_implausible(
+    standing: Stretch, condition: rules.ImplausibleDose, patient: Patient, protocol: Protocol
+) -> list[Stretch]:
+    dose, weights = standing.noted.fact, patient.accepted.get("weight", [])
+    # The weight may be stated, or corrected, only after the order.
+    since = weights[bisect_right(weights, standing.start, key=TIME) : bisect_left(weights, standing.end, key=TIME)]
+    return [
+        Stretch(standing.noted, start, end, f"{dose.name} {dose.amount} {dose.unit}")
+        for start, end in pairwise([standing.start, *map(TIME, since), standing.end])
+        if is_implausible(dose, protocol.drugs_by_name[dose.name], patient.number("weight", start), condition.factor)
+    ]
+
+
+def _latest_first(doses: list[list[Stretch]]) -> list[Stretch]:
+    return list(chain(*reversed(doses)))

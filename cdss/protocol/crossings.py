@@ -23,7 +23,7 @@ class Age(NamedTuple):
     years: float
 
 
-@dataclass
+@dataclass(eq=False)
 class Crossings:
     """Takes the points or readings of the series, and among them the ages: a new one has the latest judged again."""
 
@@ -41,7 +41,6 @@ class Crossings:
         self.threshold = self.condition.threshold(None)
         self.sign = 1 if self.condition.direction == "above" else -1
 
-    @property
     def spans(self) -> list[Span]:
         return [*self.ended, *([] if self.since is None else [self._run(self.since, inf)])]
 

@@ -8,6 +8,8 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from copy import copy
+from itertools import compress, count
+from operator import ne
 from typing import Any, Protocol, TypeVar, TypeVarTuple
 
 from cdss.protocol.trail import EMPTY, TIME, Trail
@@ -39,12 +41,17 @@ class Memo:
         self._kept[function, of] = args, result
         return result
 
-    def each(self, function: Callable[[T, *Args], R], items: Iterable[T], *args: *Args, of: Hashable = None) -> list[R]:
+    def each(self, function: Callable[[T, *Args], R], items: list[T], *args: *Args, of: Hashable = None) -> list[R]:
         """`function(item, *args)` for each item."""
-        known_args, known = self._kept.get((function, of), (None, {}))
-        known, items = known if known_args == args else {}, list(items)
-        results = [function(item, *args) if (result := known.get(item)) is None else result for item in items]
-        self._kept[function, of] = args, dict(zip(items, results, strict=True))
+        kept: tuple[object, list[T], list[R]] | None = self._kept.get((function, of))
+        known, results = kept[1:] if kept and kept[0] == args else ([], [])
+        if items != known:
+            same = next(compress(count(), map(ne, items, known)), min(len(items), len(known)))
+            others = dict(zip(known[same:], results[same:], strict=True))
+            results = results[:same] + [
+                others[item] if item in others else function(item, *args) for item in items[same:]
+            ]
+        self._kept[function, of] = args, items, results
         return results
 
     def scan(self, scanner: Callable[[*Args], S], items: Trail[Any], *args: *Args, of: Hashable = None) -> S:
@@ -58,9 +65,9 @@ class Memo:
         taken, state = checkpoints[-1] if checkpoints else (0, scanner(*args))
         checkpoints = [each for each in checkpoints if each[0] < taken and each[0] % CHECKPOINT_EVERY == 0]
         worth_keeping = len(items) - CHECKPOINTS * CHECKPOINT_EVERY
-        for count, item in enumerate(items[taken:], taken):
-            if count == taken or (count % CHECKPOINT_EVERY == 0 and count >= worth_keeping):
-                checkpoints.append((count, state))
+        for at, item in enumerate(items[taken:], taken):
+            if at == taken or (at % CHECKPOINT_EVERY == 0 and at >= worth_keeping):
+                checkpoints.append((at, state))
                 state = copy(state)
             state.take(item)
         self._kept[scanner, of] = args, items, [*checkpoints[-CHECKPOINTS:], (len(items), state)]

@@ -33,22 +33,15 @@ class Order(NamedTuple):
 def orders_of(record: Record, protocol: Protocol, items: dict[str, ItemHistory]) -> list[Order]:
     memo, claims = record.memo, by_item(record, ItemClaim)
     replies = memo.scan(_Replies, record.heard).replies
-    last_reply = replies[-1].time if replies else -inf
-
-    def replies_to(mentions: Trail[Noted[Any]]) -> Trail[Noted[Heard]]:
-        """Without those that came too late to answer, each of which would have the orders worked out again."""
-        until = mentions[-1].time + ACKNOWLEDGED_WITHIN_S
-        return replies if last_reply <= until else memo.call(_until, replies, until, of=mentions[0].id)
-
     lists = []
     doses = memo.group(_drug, record.of(Medication))
-    for name in memo.call(_drugs, record.of(Medication)):
-        kind = doses[name][0].fact
-        settling = [items[item.code] for item in protocol.medication_items if item.medication in (name, kind.category)]
-        lists.append(memo.call(_of_medication, doses[name], settling, replies_to(doses[name]), of=name))
+    for name, codes in memo.call(_drugs, record.of(Medication), protocol).items():
+        settling, answers = [items[code] for code in codes], memo.call(_in_time, replies, doses[name], of=name)
+        lists.append(memo.call(_of_medication, doses[name], settling, answers, of=name))
     for code in protocol.procedures:
         if claims[code]:
-            lists.append(memo.call(_of_procedure, claims[code], items[code], replies_to(claims[code]), of=code))
+            answers = memo.call(_in_time, replies, claims[code], of=("item", code))
+            lists.append(memo.call(_of_procedure, claims[code], items[code], answers, of=code))
     return memo.call(_in_order, lists)
 
 
@@ -62,16 +55,21 @@ class _Replies:
             self.replies = self.replies.placed(Noted(event.id, event.time, heard, event), TIME)
 
 
-def _until(replies: Trail[Noted[Heard]], time: float) -> Trail[Noted[Heard]]:
-    return replies.cut(bisect_right(replies, time, key=TIME))
+def _in_time(replies: Trail[Noted[Heard]], mentions: Trail[Noted[Any]]) -> Trail[Noted[Heard]]:
+    """Without those that came too late to answer, each of which would have the orders worked out again."""
+    return replies.cut(bisect_right(replies, mentions[-1].time + ACKNOWLEDGED_WITHIN_S, key=TIME))
 
 
 def _drug(dose: Noted[Medication]) -> str | None:
     return dose.fact.name if dose.fact.origin == "team" else None
 
 
-def _drugs(doses: Trail[Noted[Medication]]) -> list[str]:
-    return list(dict.fromkeys(filter(None, map(_drug, doses))))
+def _drugs(doses: Trail[Noted[Medication]], protocol: Protocol) -> dict[str, list[str]]:
+    """Each that the team has named, with the items that giving it would tick."""
+    categories: dict[str, str] = {}
+    for dose in filter(_drug, doses):
+        categories.setdefault(dose.fact.name, dose.fact.category)
+    return {kind[0]: [i.code for i in protocol.medication_items if i.medication in kind] for kind in categories.items()}
 
 
 def _in_order(lists: list[list[Order]]) -> list[Order]:

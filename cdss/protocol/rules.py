@@ -1,5 +1,6 @@
 """The shape of an alert rule. Rules are data: nothing in them is ever run as code."""
 
+from functools import cached_property
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, StringConstraints, model_validator
@@ -153,7 +154,7 @@ class Trigger(Frozen):
         """Whether it fires because time has passed."""
         return self.delay_s > 0 or any(isinstance(each, InjuryOlder | UnansweredOrder) for each in self.when)
 
-    @property
+    @cached_property
     def awaited(self) -> list[str]:
         """The items whose tick would settle it."""
         return [*self.answered_by, *(condition.items[0] for condition in self.unless if isinstance(condition, Done))]

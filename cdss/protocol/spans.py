@@ -5,7 +5,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from cdss.protocol.events import Noted
-from cdss.protocol.grounds import NO_GROUNDS, Grounds
+from cdss.protocol.grounds import Grounds
 
 
 class Span(NamedTuple):
@@ -26,10 +26,6 @@ class Span(NamedTuple):
 
     def between(self, start: float, end: float) -> "Span":
         return Span(start, end, *self[2:])
-
-
-def because(noted: Noted[Any], start: float, end: float, subject: str = "") -> Span:
-    return Span(start, end, (NO_GROUNDS.plus(noted),), (), subject)
 
 
 def both(these: list[Span], those: list[Span]) -> list[Span]:

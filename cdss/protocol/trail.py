@@ -29,7 +29,8 @@ class Trail(Sequence[T], Generic[T]):
     def cut(self, length: int, then: Iterable[T] = ()) -> "Trail[T]":
         """The first `length` items, and then others."""
         block, rest = divmod(length, BLOCK)
-        return Trail((*self._block(block)[:rest], *then), self._blocks[:block])
+        last = self._blocks[block] if block < len(self._blocks) else self._tail
+        return Trail((*last[:rest], *then), self._blocks[:block])
 
     def placed(self, item: T, key: Callable[[T], Any]) -> "Trail[T]":
         """With `item` where a stable sort would put it."""
@@ -71,13 +72,10 @@ class Trail(Sequence[T], Generic[T]):
             start, stop, step = index.indices(self._length)
             block, rest = divmod(start, BLOCK)
             return list(islice(self._from(block), rest, rest + max(stop - start, 0))) if step == 1 else [*self][index]
-        if not -self._length <= index < self._length:
+        block, rest = divmod(index + self._length if index < 0 else index, BLOCK)
+        if not 0 <= block <= len(self._blocks):
             raise IndexError(index)
-        block, rest = divmod(index % self._length, BLOCK)
-        return self._block(block)[rest]
-
-    def _block(self, block: int) -> tuple[T, ...]:
-        return self._blocks[block] if block < len(self._blocks) else self._tail
+        return self._blocks[block][rest] if block < len(self._blocks) else self._tail[rest]
 
     def _from(self, block: int) -> Iterator[T]:
         return chain(*self._blocks[block:], self._tail)

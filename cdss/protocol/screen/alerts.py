@@ -5,6 +5,7 @@ from typing import Any, get_args
 
 from cdss.protocol.alerts import Alert
 from cdss.protocol.chart import Chart
+from cdss.protocol.definition import Protocol
 from cdss.protocol.entries import Enter, Mark
 from cdss.protocol.events import Noted
 from cdss.protocol.facts import Finding, Medication
@@ -76,8 +77,8 @@ def asks(alerts: list[Alert], chart: Chart) -> Iterator[str]:
         yield "injury_time"
 
 
-def order_done(order: Noted[Any], chart: Chart) -> Answer:
-    label = describe(order.fact, chart.protocol)
+def order_done(order: Noted[Any], protocol: Protocol) -> Answer:
+    label = describe(order.fact, protocol)
     if isinstance(order.fact, Medication):
         return answer(label, Enter(values=(order.fact.model_copy(update={"status": "given"}),), fulfils=order.id))
     return answer(label, Mark(item=order.fact.item, state="done"))
@@ -101,7 +102,7 @@ def _answers(triggers: list[Trigger], asked: list[str], evidence: list[Noted[Any
     for trigger in triggers:
         for condition in trigger.when:
             if isinstance(condition, UnansweredOrder):
-                others = [order_done(order, chart) for order in evidence]
+                others = [order_done(order, chart.protocol) for order in evidence]
             elif isinstance(condition, Found) and condition.finding == "bleeding_major":
                 others = [answer("Bleeding controlled", Enter(values=(Finding(name="bleeding_major", present=False),)))]
     marks = (answer(chart.protocol.items[code].label, Mark(item=code, state="done")) for code in dict.fromkeys(asked))

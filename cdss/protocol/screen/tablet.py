@@ -1,19 +1,20 @@
 """The whole view of a case at one moment."""
 
 from collections.abc import Collection, Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from cdss.protocol.alerts import Alert
 from cdss.protocol.chart import Chart
+from cdss.protocol.definition import Protocol
 from cdss.protocol.doses import child_dosing
 from cdss.protocol.entries import Arrive, Note, Pause
+from cdss.protocol.events import Noted
 from cdss.protocol.progress import ESTIMATE_EVERY_S
 from cdss.protocol.screen import panels
 from cdss.protocol.screen.alerts import alert_view, asks, order_done, showing
 from cdss.protocol.screen.evidence import evidence_of
 from cdss.protocol.spans import Span
-from cdss.protocol.view import View
-from cdss.protocol.wording import describe
+from cdss.protocol.view import OrderView, View
 
 TRANSCRIPT_LINES = 100
 
@@ -23,6 +24,7 @@ def tablet_view(
 ) -> View:
     """`recognised` are the items that the model knows; `listened` is when a microphone was on, if the case has one."""
     shown = showing(alerts, chart, now)
+    open_orders = [(order.noted, order.acknowledged_at <= now) for order in chart.orders if now < order.closed_at]
     return {
         "protocol": chart.protocol.name,
         "clock": now,
@@ -37,26 +39,23 @@ def tablet_view(
         "findings": panels.findings(chart),
         "medications": panels.medications(chart, "team"),
         "crew": panels.crew(chart),
-        "orders": [
-            {
-                "label": describe(order.noted.fact, chart.protocol),
-                "acknowledged": order.acknowledged_at <= now,
-                "evidence": evidence_of(order.noted),
-                "done": order_done(order.noted, chart),
-            }
-            for order in chart.orders
-            if now < order.closed_at
-        ],
+        "orders": chart.memo.each(_order, open_orders, chart.protocol),
         "alerts": [alert_view(alert, chart, now, listened) for alert in shown],
         "timers": panels.timers(chart, now),
         "dosing": child_dosing(chart.protocol, chart.patient.confirmed_weight) if chart.is_child else None,
         "notes": [panels.line(note.fact.text, note) for note in chart.record.of(Note)],
         "team": [panels.line(arrival.fact.role, arrival) for arrival in chart.record.of(Arrive)],
         "transcript": chart.memo.each(
-            panels.spoken_line, (event for event, _ in chart.record.heard[-TRANSCRIPT_LINES:])
+            panels.spoken_line, [event for event, _ in chart.record.heard[-TRANSCRIPT_LINES:]]
         ),
         "choices": chart.memo.call(panels.choices, chart.protocol),
     }
+
+
+def _order(order: tuple[Noted[Any], bool], protocol: Protocol) -> OrderView:
+    noted, acknowledged = order
+    done = order_done(noted, protocol)
+    return {"label": done["label"], "acknowledged": acknowledged, "evidence": evidence_of(noted), "done": done}
 
 
 def _next_change(chart: Chart, alerts: list[Alert], now: float) -> float:
