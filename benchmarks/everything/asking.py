@@ -49,6 +49,8 @@ READING: dict[str, Recipe] = {
     f"GET {CASE}sound/": always(Ask(options=A_MEGABYTE)),
     f"GET {CASE}view/": lambda t: at(case_id=t.running.pk),
     f"GET {UPLOAD}video/": always(Ask(options=A_MEGABYTE)),
+    # It tells that there are no workers.
+    "GET /readyz": always(Ask(may_fail=True)),
     "GET /cases/, five filters": always(Ask(FILTERS)),
     "GET /cases/, a filter that nothing passes": always(Ask("state=failed")),
     "GET /dashboard/, five filters": always(Ask(FILTERS)),

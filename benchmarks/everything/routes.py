@@ -79,7 +79,7 @@ class Walk:
             return answers[0].num_bytes_downloaded
 
         run = self._things.web.counted(send)
-        if answers[0].is_error:
+        if answers[0].is_error and not ask.may_fail:
             answers[0].raise_for_status()
         if method == "GET" and "html" in answers[0].headers.get("Content-Type", ""):
             self._found.update([f"POST {route}"] if FORM_TO_ITSELF.search(answers[0].text) else [])

@@ -94,7 +94,7 @@ def _settings(scale: int) -> list[int]:
 
 
 def _cases(paths: Sequence[Path], count: int, bays: list[int]) -> None:
-    """Each transcript is folded and summarised, and then copied. Only the latest tenth of the copies get a log."""
+    """Each transcript is folded and summarised, and then copied. Only the latest twentieth of the copies get a log."""
     for number, path in enumerate(paths):
         case = labelled_case(path, _sometime())
         pin_model(case, "0123456789ab")
@@ -109,7 +109,7 @@ def _cases(paths: Sequence[Path], count: int, bays: list[int]) -> None:
         for each, moment in zip(sources, sorted(_sometime() for _ in sources), strict=True)
     )
     _copy_rows(sources, cases)
-    for each, case in list(zip(sources, cases, strict=True))[-count // 10 :]:
+    for each, case in list(zip(sources, cases, strict=True))[-count // 20 :]:
         copy_log(each.summary.case_id, case.pk)
     Hold.objects.bulk_create(Hold(case=case, reason="An inquest", placed_by="Pat") for case in cases[::200])
     measuring.refresh_accuracy()

@@ -43,6 +43,7 @@ class Ask:
     # For httpx.
     options: dict[str, Any] = field(default_factory=dict)
     client: httpx.Client | None = None
+    may_fail: bool = False
 
 
 class Things:

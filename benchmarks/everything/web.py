@@ -1,6 +1,5 @@
 """The web application in a thread of this process, where its queries can be counted. It has no workers."""
 
-import gc
 import socket
 from collections.abc import Callable
 from dataclasses import replace
@@ -16,7 +15,8 @@ from django.db.backends.signals import connection_created
 from benchmarks.everything.timing import Run, timed
 from benchmarks.server import Server
 from cdss.accounts.credentials import administrator, new_link, new_token
-from cdss.asgi import application
+from cdss.asgi import started
+from cdss.cli.serve import UVICORN
 
 
 class Web(Server):
@@ -29,14 +29,9 @@ class Web(Server):
         listener = socket.create_server(("127.0.0.1", 0))
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         self.url = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        options: dict[str, Any] = {"log_config": None, "access_log": False, "ws_per_message_deflate": False}
-        self._uvicorn = uvicorn.Server(uvicorn.Config(application, lifespan="off", **options))
+        self._uvicorn = uvicorn.Server(uvicorn.Config(started(), **UVICORN))
         self._thread = Thread(target=self._uvicorn.run, args=[[listener]], daemon=True)
         self._thread.start()
-        self.signed_in().close()
-        # As `cdss serve` does.
-        gc.freeze()
-        gc.set_threshold(50_000)
 
     def __exit__(self, *_: object) -> None:
         self._uvicorn.should_exit = True

@@ -64,9 +64,9 @@ class Events(APIView):
         # The token may have been revoked during the wait.
         if asked["wait"]:
             BearerToken().authenticate(request)
-        newer = [event for event in fold(case).events if event.seq > after]
-        page = newer[: asked["limit"]]
-        feed = {"after": page[-1].seq if page else after, "more": len(newer) > len(page), "ended": case.ended}
+        folded = fold(case)
+        page = folded.events[after : after + asked["limit"]]
+        feed = {"after": page[-1].seq if page else after, "more": folded.seq > after + len(page), "ended": case.ended}
         return Response({"events": [*map(_shown, page)], **feed, "revision": case.revision})
 
 

@@ -40,13 +40,12 @@ class Judged:
         return self.corrected is not None
 
 
-def judged_alerts(case: Case, corrected: Fold | None = None, as_seen: Fold | None = None) -> list[Judged]:
+def judged_alerts(case: Case, corrected: Fold | None = None) -> list[Judged]:
     """In order of time. A verdict whose alert has gone is left out, and counts again if the alert comes back."""
     if withholds_alerts(case):
         return []
     corrected = corrected or fold(case)
-    as_seen = as_seen or uncorrected(corrected)
-    end = clock(case, corrected)
+    as_seen, end = corrected.uncorrected, clock(case, corrected)
     seen, standing = ([alert for alert in folded.alerts if alert.start <= end] for folded in (as_seen, corrected))
     kept = dict(_pairs(_episodes(seen), _episodes(standing)))
     judged = [Judged(alert, True, standing[kept[index]] if index in kept else None) for index, alert in enumerate(seen)]
@@ -72,12 +71,6 @@ def judge(case_id: UUID, rule: str, time: float, judgement: str | None, note: st
         if judgement:
             case.verdicts.create(rule=rule, time=judged.alert.start, judgement=judgement, note=note, author=author)
         worked_on(case, unsettles=judgement != before)
-
-
-def uncorrected(corrected: Fold) -> Fold:
-    """The facts that the team saw, with no query. Its words are the corrected ones."""
-    events = [event for event in corrected.events if not event.afterwards]
-    return corrected if len(events) == len(corrected.events) else Fold(events, corrected.protocols)
 
 
 def cause_of(alert: Alert, chart: Chart) -> str:

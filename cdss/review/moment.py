@@ -1,5 +1,6 @@
 """The checklist, the vital signs and the alerts as they stood at one moment."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from typing_extensions import TypedDict
@@ -86,5 +87,5 @@ def _item(state: ItemState, noted: Noted[Any] | None) -> ItemThen:
     return {"state": state, "time": noted.time, "source": noted.source, "author": noted.event.author}
 
 
-def _last_by(readings: list[Noted[Any]], at: float) -> Noted[Any] | None:
+def _last_by(readings: Sequence[Noted[Any]], at: float) -> Noted[Any] | None:
     return next((noted for noted in reversed(readings) if noted.time <= at), None)

@@ -14,7 +14,7 @@ from cdss.protocol.screen import panels
 from cdss.protocol.view import Severity
 from cdss.protocol.vitals import VITAL_SIGNS
 from cdss.review.activities import ACTIVITIES
-from cdss.review.alerts import Judged, cause_of, judged_alerts, uncorrected
+from cdss.review.alerts import Judged, cause_of, judged_alerts
 from cdss.review.entries import Entry, entries_of
 
 
@@ -82,9 +82,9 @@ class Timeline(TypedDict):
 
 def timeline_of(case: Case, as_seen: bool) -> Timeline:
     corrected = fold(case)
-    original = uncorrected(corrected)
+    original = corrected.uncorrected
     chart = (original if as_seen else corrected).chart
-    judged = [entry for entry in judged_alerts(case, corrected, original) if entry.seen or not as_seen]
+    judged = [entry for entry in judged_alerts(case, corrected) if entry.seen or not as_seen]
     signs, end = panels.vitals(chart), clock(case, corrected)
     return {
         "seq": corrected.seq,

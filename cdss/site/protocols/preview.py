@@ -50,8 +50,8 @@ def preview(current: Protocols, drafted: Protocols, for_children: bool) -> Previ
         if case.pk in ages and for_children not in (_is_child(ages[case.pk], each) for each in (current, drafted)):
             continue
         # Read past the cache of folds, which belongs to the cases that are running.
-        events = events_after(case, 0)
-        old, new = Fold(events, current), Fold(events, drafted)
+        old = Fold(events_after(case, 0), current)
+        new = Fold(old.events, drafted, old)
         if for_children in (old.chart.is_child, new.chart.is_child):
             result.concerned += 1
             _add(result, list(_differences(case, old, new)))
