@@ -1,6 +1,7 @@
 """python -m benchmarks.faults --faults 200 --seed 1 [--embedded]"""
 
 import shutil
+import signal
 import sys
 import tempfile
 import time
@@ -28,6 +29,8 @@ def main(faults: int, seed: int, embedded: bool, only: tuple[str, ...], within_s
     kinds = [kind for kind in (EMBEDDED if embedded else HOSPITAL) if kind.name in only or not only]
     if len(kinds) < len(only):
         raise click.UsageError("--only names a fault that this set-up does not have")
+    # So that the services are stopped too.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     folder, began = Path(tempfile.mkdtemp(prefix="cdss-faults-")), time.monotonic()
     with open_site(folder, embedded) as site:
         if DISK in kinds and not site.disk.mounted:

@@ -87,7 +87,7 @@ class Link:
 
     async def _talk(self, socket: ClientConnection) -> None:
         self._replies = asyncio.Queue()
-        sending, first_beat = asyncio.create_task(self._send_all(socket)), True
+        sending, first_beat, outage = asyncio.create_task(self._send_all(socket)), True, None
         try:
             while True:
                 async with asyncio.timeout(SILENT_LINK_S):
@@ -100,7 +100,11 @@ class Link:
                     self._ahead_s = ahead_s if first_beat else max(ahead_s, self._ahead_s - 0.001)
                     first_beat = False
                     self.ready.set()
+                elif message["type"] == "outage" and message["cause"] != outage:
+                    outage = message["cause"]
+                    self._say(f"The server's {outage} is out of order. Sound is kept until it is back.")
                 elif message["type"] in ("ack", "stored", "refused"):
+                    outage = None
                     self._replies.put_nowait(message)
         finally:
             sending.cancel()

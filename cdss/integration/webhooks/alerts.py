@@ -1,5 +1,6 @@
 """Announces each alert once: those that speech raises, and those that fall due by the clock."""
 
+from collections import defaultdict
 from datetime import timedelta
 from typing import Any
 
@@ -27,10 +28,11 @@ def announce(job: Job) -> float | None:
     if (case := Case.objects.filter(pk=job.subject).first()) is None:
         return None
     recognising = case.jobs.filter(queue__in=Job.RECOGNITION, due_at__isnull=False).exists()
-    folded = fold(case)
     # What a reviewer finds afterwards is no news for the bedside.
-    if any(event.afterwards for event in folded.events):
-        folded = Fold([event for event in folded.events if not event.afterwards], folded.protocols)
+    folded = fold(case).uncorrected
+    if not folded.chart.timed:
+        # Each of these messages says when, which a text with no times does not know.
+        return None
     now = clock(case, folded)
     raised = sorted((alert for alert in folded.alerts if alert.start <= now), key=lambda alert: alert.start)
     with jobs.holding(job):
@@ -44,14 +46,19 @@ def announce(job: Job) -> float | None:
 
 def _compare(case: Case, raised: list[Alert], now: float, folded: Fold) -> None:
     webhooks, announced = outbox.listening(), list(AnnouncedAlert.objects.filter(case=case).order_by("start"))
-    for row in (row for row in announced if not any(_same(row, alert) for alert in raised)):
-        outbox.publish(webhooks, EventType.ALERT_WITHDRAWN, case, timezone.now(), _data(row))
-        row.delete()
-    unmatched = [row for row in announced if row.pk]
+    of_rule, unmatched = defaultdict(list), defaultdict(list)
+    for alert in raised:
+        of_rule[alert.rule.code].append(alert)
+    for row in announced:
+        if any(_same(row, alert) for alert in of_rule[row.rule]):
+            unmatched[row.rule].append(row)
+        else:
+            outbox.publish(webhooks, EventType.ALERT_WITHDRAWN, case, timezone.now(), _data(row))
+            row.delete()
     for alert in raised:
         until = min(alert.end, now)
-        if known := next((row for row in unmatched if _same(row, alert)), None):
-            unmatched.remove(known)
+        if known := next((row for row in unmatched[alert.rule.code] if _same(row, alert)), None):
+            unmatched[known.rule].remove(known)
             if known.until != until:
                 AnnouncedAlert.objects.filter(pk=known.pk).update(until=until)
             continue
@@ -65,7 +72,7 @@ def _compare(case: Case, raised: list[Alert], now: float, folded: Fold) -> None:
 
 
 def _same(row: AnnouncedAlert, alert: Alert) -> bool:
-    return row.rule == alert.rule.code and row.start <= alert.end and alert.start <= row.until
+    return row.start <= alert.end and alert.start <= row.until
 
 
 def _data(row: AnnouncedAlert) -> dict[str, Any]:
