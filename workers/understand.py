@@ -11,6 +11,7 @@ from cdss.cases.actions.speech import record_understanding
 from cdss.cases.models import Case, Job, Utterance
 from cdss.cases.remembered import PerCase
 from cdss.cases.text_models import models_folder
+from cdss.operations import tallies
 from recognition.recogniser import Recogniser
 from recognition.understanding.excerpts import Samples
 
@@ -56,6 +57,7 @@ def understand(job: Job, recogniser: Recogniser) -> float | None:
             pin_model(case, interpreter.version)
             pin_model(case, interpreter.progress_version)
             record_understanding(case, rows[late:], understandings[late:])
+    tallies.note_understood(job, case, rows)
     checkpoints.append(Checkpoint(rows[-1], state, newest))
     return 0 if more else None
 

@@ -86,7 +86,8 @@ def new_link(user: User, lasts: timedelta = LINK_LASTS) -> str:
     secret = secrets.token_urlsafe(32)
     SignInLink.objects.filter(expires_at__lt=timezone.now()).delete()
     SignInLink.objects.create(digest=_digest(secret), user=user, expires_at=timezone.now() + lasts)
-    return reverse("sign-in", args=[secret])
+    # These routes alone, or a command would load every view to print one link.
+    return reverse("sign-in", "cdss.accounts.urls", [secret])
 
 
 def spend_link(secret: str) -> User | None:

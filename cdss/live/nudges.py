@@ -18,6 +18,8 @@ from channels.layers import channel_layers
 from django.conf import settings
 
 logger = logging.getLogger(__name__)
+# It would log a traceback each second of an outage, which the sender reports once.
+logging.getLogger("channels_redis.pubsub").setLevel(logging.CRITICAL)
 
 GROUP = "screens"
 ANSWER_WITHIN_S = 2
@@ -41,7 +43,7 @@ def nudge_screens(case_id: UUID, bay_id: int | None, **_: Any) -> None:
         # The loop has just closed.
         with suppress(RuntimeError):
             loop.call_soon_threadsafe(listener, nudge)
-    if settings.CHANNEL_LAYERS:
+    if settings.REDIS_URL:
         _sender(os.getpid()).waiting.put(nudge)
 
 
@@ -49,7 +51,7 @@ async def listen(listener: Listener) -> None:
     """Passes on the nudges of this process and of all others, until it is cancelled."""
     _listeners[listener] = asyncio.get_running_loop()
     try:
-        while settings.CHANNEL_LAYERS:
+        while settings.REDIS_URL:
             with suppress(Exception):
                 await _subscribe(listener)
             await asyncio.sleep(RETRY_AFTER_S)
@@ -74,7 +76,8 @@ async def _subscribe(listener: Listener) -> None:
         finally:
             trying.cancel()
     finally:
-        await layer.flush()
+        with suppress(Exception):
+            await asyncio.wait_for(layer.flush(), ANSWER_WITHIN_S)
 
 
 async def _keep_trying(layer: Any, channel: str) -> None:

@@ -68,13 +68,14 @@ def draw(sight: Sight, bay_name: str | None) -> Picture:
 def blank() -> str:
     """What a tablet shows for a case that it starts without a network."""
     adult, paediatric = (json.dumps(current_version(kind).document) for kind in ("adult", "paediatric"))
-    return _blank(adult, paediatric, Site.get().text_model)
+    site = Site.get()
+    return _blank(adult, paediatric, site.text_model, site.silent)
 
 
 @lru_cache(1)
-def _blank(adult: str, paediatric: str, text_model: str) -> str:
+def _blank(adult: str, paediatric: str, text_model: str, silent: bool) -> str:
     protocols = Protocols(
         adult=Protocol.model_validate_json(adult), paediatric=Protocol.model_validate_json(paediatric)
     )
     view = tablet_view(Chart([], protocols), [], 0, recognised_by(text_model), [])
-    return to_json({"type": "blank", "view": view}).decode()
+    return to_json({"type": "blank", "view": without_advice(view) if silent else view}).decode()

@@ -3,17 +3,15 @@
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import timedelta
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import F, Min, OuterRef, Q, QuerySet, Subquery
-from django.utils import timezone
+from django.db.models import Min
 
 from cdss.accounts.models import Bay
+from cdss.cases.access import current_cases
 from cdss.cases.models import Case, Job, Recording, Utterance
 from cdss.live.listening import Means, means
-from cdss.protocol.events import LONGEST_CASE_S
 
 
 class Subject(NamedTuple):
@@ -50,13 +48,6 @@ class Survey:
 
     def sight_of(self, subject: Subject) -> Sight | None:
         return self.sights.get(subject.case_id or self.current.get(subject.bay_id))
-
-
-def current_cases() -> QuerySet[Case]:
-    latest = Case.objects.filter(bay=OuterRef("pk")).order_by("-started_at").values("pk")[:1]
-    cases = Case.objects.filter(pk__in=Bay.objects.annotate(latest=Subquery(latest)).values("latest"))
-    long_over = Q(ended=True, started_at__lt=timezone.now() - timedelta(seconds=LONGEST_CASE_S))
-    return cases.exclude(long_over | Q(bay__cleared_at__gt=F("started_at")))
 
 
 def survey_of(subjects: Collection[Subject]) -> Survey:

@@ -71,8 +71,7 @@ def save_model(path: Path, card: Card, compressed_network: dict[str, Tensor], ca
         name: tensor.contiguous() for name, tensor in (compressed_network | {"calibration": calibration}).items()
     }
     # The recipe is written whole, with its seed and training settings, though only its design is read back.
-    save_file(tensors, path.with_suffix(".draft"), {"card": card.model_dump_json(serialize_as_any=True)})
-    path.with_suffix(".draft").replace(path)
+    save_file(tensors, path, {"card": card.model_dump_json(serialize_as_any=True)})
 
 
 def load_model(path: Path) -> Model:
