@@ -43,7 +43,7 @@ def _values_by_time(values: list[dict[str, Any]]) -> list[tuple[float, str]]:
 
 
 def _extent(result: dict[str, Any]) -> str:
-    last = result["progress"][-1] if result["progress"] else {"time": 0, "phase": "pre_arrival"}
+    last: dict[str, Any] = result["progress"][-1] if result["progress"] else {"time": 0, "phase": "pre_arrival"}
     count = f"{len(result['utterances'])} utterances"
     return f"{count} in {_clock(last['time'])}, last phase {last['phase']}" if result["timed"] else count
 

@@ -11,11 +11,10 @@ from cdss.protocol.chart import Chart
 from cdss.protocol.events import Heard
 from cdss.protocol.facts import Measure
 from cdss.protocol.result import Json
+from recognition.training.labelled import UNLABELLED_FINDINGS
 from recognition.training.scoring import EARLY_S, LATE_S, is_timely
 
 SCORED_MEASURES = frozenset(get_args(Measure)) - {"minutes_since_injury"}
-# The format of the labels has no code for these.
-UNSCORED_FINDINGS = ("etco2_lost", "death")
 # Converted units are rounded.
 TOLERANCES = {"temp": 0.15, "weight": 0.6, "age": 0.1}
 TIMELESS = ("age", "weight")
@@ -63,7 +62,7 @@ def _given_values(result: Json) -> Iterator[Stated]:
     for value in result["values"]:
         if value["name"] in SCORED_MEASURES:
             yield Stated("value", value["name"], value["value"], value["time"], value["time"])
-        elif value["name"] == "finding" and value["value"] not in UNSCORED_FINDINGS:
+        elif value["name"] == "finding" and value["value"] not in UNLABELLED_FINDINGS:
             yield Stated("finding", value["value"], 1, value["time"], value["time"])
 
 

@@ -26,6 +26,8 @@ UNSURE = "?"
 UNLABELLED = dict.fromkeys(("speaker", "activity", "stage", "intention", "phase"), "") | dict.fromkeys(
     ("done", "values"), UNSURE
 )
+# The format has no code for these.
+UNLABELLED_FINDINGS = ("etco2_lost", "death")
 
 Code = TypeVar("Code", bound=str)
 

@@ -11,6 +11,7 @@ from recognition.errors import UnreadableFileError
 
 LARGEST_MB = 20
 LARGEST_BYTES = LARGEST_MB * 2**20
+MOST_ROWS = MOST_UTTERANCES
 MOST_LINES = 250_000
 # What can be said in 24 hours.
 MOST_WORDS = 250_000
@@ -37,8 +38,8 @@ def check_words(texts: Iterable[str], times_shown: int = 1) -> None:
 
 
 def limited(rows: Iterable[T]) -> list[T]:
-    taken = list(islice(rows, MOST_UTTERANCES + 1))
-    check(len(taken), MOST_UTTERANCES, "rows")
+    taken = list(islice(rows, MOST_ROWS + 1))
+    check(len(taken), MOST_ROWS, "rows")
     return taken
 
 

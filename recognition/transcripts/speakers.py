@@ -31,12 +31,13 @@ def without_names(rows: Sequence[Row]) -> list[Row]:
     said: dict[str, list[str]] = defaultdict(list)
     for match in filter(None, matches):
         said[_name(match)].append(match.string[match.end() : match.end() + 1])
-    names = {name for name, openings in said.items() if _is_name(name, openings)}
-    if sum(len(said[name]) for name in names) >= LEAST_SHARE_NAMED * len(rows):
+    names = {name for name in said if _is_name(name)}
+    talkers = {name for name, openings in said.items() if _talks(openings)}
+    if sum(len(said[name]) for name in names | talkers) >= LEAST_SHARE_NAMED * len(rows):
         # Among names, this is who stands at the head of the bed.
-        names.add("airway")
+        names |= {*talkers, "airway"}
     else:
-        names = {name for name in names if NUMBERED.fullmatch(name) or ROLES.find(_words(name))}
+        names = {name for name in names if NUMBERED.fullmatch(name) or len(said[name]) >= RECURS}
     return [
         _without(row, match) if match and _name(match) in names else row
         for row, match in zip(rows, matches, strict=True)
@@ -51,12 +52,14 @@ def _words(name: str) -> list[str]:
     return re.findall(r"[^\W\d_]+", name)
 
 
-def _is_name(name: str, openings: Sequence[str]) -> bool:
+def _talks(openings: Sequence[str]) -> bool:
+    return len(openings) >= RECURS and 2 * sum(map(str.isdigit, openings)) < len(openings)
+
+
+def _is_name(name: str) -> bool:
     words = _words(name)
     if not words or len(words) > LONGEST_NAME_WORDS:
         return False
-    if len(openings) >= RECURS and 2 * sum(map(str.isdigit, openings)) < len(openings):
-        return True
     spelt = re.findall(r"[^\W_]+", name)
     is_label = LABELS.find(words) or LABELS.find(spelt) or formulary.NAMES.find(words)
     return bool(ROLES.at(words, len(words) - 1) or words[0] in ("dr", "mr", "mrs", "ms") or not is_label)

@@ -21,6 +21,7 @@ ENOUGH_ROWS = 5
 
 NUMBER = re.compile(r"((?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d{1,2})?) ?(ms|s|secs?|seconds?)?", re.A)
 GROUPED = re.compile(r"\d{1,3}([,. '\u2019])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?", re.A)
+DOUBTFUL = re.compile(r"[1-9]\d{0,2}([.,])\d{3}", re.A)
 SPELT = re.compile(r"(?:(\d+) ?h ?)?(\d+) ?m(?:in)?(?: ?(\d+(?:\.\d+)?) ?s(?:ec)?)?", re.A)
 # No case lasts a day, so the date is not needed, and neither is the order of its day and month.
 CLOCK = re.compile(
@@ -45,7 +46,7 @@ class Written(NamedTuple):
     end: str = ""
 
 
-def read_stamp(cell: str, column: str, unit_s: float = 1) -> Stamp:
+def read_stamp(cell: str, column: str, unit_s: float = 1, decimal_mark: str = ".") -> Stamp:
     """Raises ValueError with the cause. It never quotes a cell that may be speech."""
     text = " ".join(cell.lower().split()).strip("[]()'") if len(cell) <= LONGEST_CELL else "?"
     if clock := CLOCK.fullmatch(text):
@@ -53,10 +54,8 @@ def read_stamp(cell: str, column: str, unit_s: float = 1) -> Stamp:
     if spelt := SPELT.fullmatch(text):
         hours, minutes, seconds = (float(part or 0) for part in spelt.groups())
         return Stamp(hours * HOUR_S + minutes * 60 + seconds, "number")
-    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
-        raise ValueError(
-            f"the {column} {text} may have a thousands separator or a decimal comma: write it with a point"
-        )
+    if (doubtful := DOUBTFUL.fullmatch(text)) and doubtful[1] != decimal_mark:
+        raise ValueError(f"the {column} {text} may have a thousands separator or a decimal mark: write it without one")
     if (grouped := GROUPED.fullmatch(text)) and not NUMBER.fullmatch(text):
         text = text.replace(grouped[1], "")
     if number := NUMBER.fullmatch(text):
@@ -67,7 +66,7 @@ def read_stamp(cell: str, column: str, unit_s: float = 1) -> Stamp:
 
 def is_time(cell: str) -> bool:
     try:
-        read_stamp(cell, "")
+        read_stamp(cell.replace(",", "."), "")
     except ValueError:
         return False
     return True
@@ -90,7 +89,8 @@ def with_times(written: Sequence[Written], unit_s: float = 1) -> list[Row]:
     if not any(each.start or each.end for each in written):
         return [each.row for each in written]
     rows, forms = [], set[Form]()
-    stamps = [_stamps(each, unit_s) for each in written]
+    mark = _decimal_mark([cell for each in written for cell in (each.start, each.end) if cell])
+    stamps = [_stamps(each, unit_s, mark) for each in written]
     mangled = _is_mangled(written, stamps)
     for each, pair in zip(written, stamps, strict=True):
         start, *end = (_unmangled(stamp) if mangled else stamp for stamp in pair)
@@ -115,10 +115,17 @@ def check_pace(rows: Sequence[Row]) -> None:
         raise UnreadableFileError(f"{rows[-1].place}: the times are too close for so many words: give them in seconds")
 
 
-def _stamps(written: Written, unit_s: float) -> list[Stamp]:
+def _decimal_mark(cells: Sequence[str]) -> str:
+    """Whether 1,234 is little more than a second."""
+    commas = [cell for cell in cells if re.fullmatch(r"[\d.]+,\d+", cell[:LONGEST_CELL])]
+    is_plain = any(not DOUBTFUL.fullmatch(cell) for cell in commas) or len(commas) == len(cells) >= ENOUGH_ROWS
+    return "," if is_plain else "."
+
+
+def _stamps(written: Written, unit_s: float, mark: str) -> list[Stamp]:
     with at(written.row.place):
-        start = read_stamp(written.start, "start", unit_s)
-        return [start, read_stamp(written.end, "end", unit_s)] if written.end else [start]
+        start = read_stamp(written.start, "start", unit_s, mark)
+        return [start, read_stamp(written.end, "end", unit_s, mark)] if written.end else [start]
 
 
 def _is_mangled(written: Sequence[Written], stamps: Sequence[list[Stamp]]) -> bool:

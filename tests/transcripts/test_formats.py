@@ -75,11 +75,16 @@ def test_cues_become_turns(read, write, cues, turns):
         "[00:05.000 --> 00:06.000]  Airway is clear.\n[01:02.000 --> 01:03.000]  Pulse is ninety.\n",
         "Ann Lee  0:05\nAirway is clear.\n\nBo  1:02\nPulse is ninety.\n",
         "Ann (00:00:05): Airway is clear.\nBo (00:01:02): Pulse is ninety.\n",
-        "5,000000\t5,000000\tAirway is clear.\n62\t62\tPulse is ninety.\n",
+        "Labels\n\n5,000000\t5,000000\tAirway is clear.\n62\t62\tPulse is ninety.\n",
     ],
 )
 def test_times_in_plain_text_are_times_and_not_speech(read, content):
     assert [row[::2] for row in read(content, "case.txt")] == [(5, "Airway is clear."), (62, "Pulse is ninety.")]
+
+
+def test_a_rolling_line_is_read_once_though_one_of_its_copies_was_corrected(read):
+    content = WRITERS["youtube.vtt"](CASE)
+    assert read(content.replace("forty year", "fourteen year", 1), "a.vtt") == read(content, "a.vtt")
 
 
 def test_whisper_cpp_may_give_a_piece_of_a_word_at_a_time(read):

@@ -29,7 +29,6 @@ BY_OPENING: dict[str, Reader] = {
     r"\d+\s+\d+:\d\d:\d\d[,.]\d+ *-->": subrip.read,
     r'(\[\s*)?\{\s*"': whisper.read,
     r"<\?xml|<ANNOTATION_DOCUMENT": elan.read,
-    audacity.OPENING: audacity.read,
 }
 WORKBOOKS = (".xlsx", ".xlsm")
 # People's transcripts come in these too, and "not a recording" would be no help.
@@ -71,8 +70,10 @@ def read_rows(path: Openable, name: str) -> Rows:
 
 
 def _by_content(opening: str) -> Reader | None:
-    found = next((reader for start, reader in BY_OPENING.items() if re.match(start, opening.lstrip())), None)
-    return found or (delimited.read if delimited.is_table(opening) else None)
+    for start, reader in BY_OPENING.items():
+        if re.match(start, opening.lstrip()):
+            return reader
+    return delimited.read if delimited.is_table(opening) else audacity.read if audacity.is_labels(opening) else None
 
 
 def _bytes(path: Openable, most: int) -> bytes:

@@ -1,14 +1,18 @@
 """Audacity's exported labels: a start, an end and a text, between tabs and with no header."""
 
 import csv
+import re
 from collections.abc import Iterator
+from itertools import dropwhile
 
 from recognition.errors import UnreadableFileError
 from recognition.transcripts import limits
 from recognition.transcripts.rows import Row, Rows
 from recognition.transcripts.times import Written, with_times
 
-OPENING = r"\d+(?:[.,]\d+)?\t\d+(?:[.,]\d+)?\t"
+
+def is_labels(opening: str) -> bool:
+    return bool(re.match(r'(?:[^\t\n]*\n)*"?\d[^\t\n]{0,30}\t[^\t\n]*\t', opening))
 
 
 def read(text: str) -> Rows:
@@ -18,7 +22,8 @@ def read(text: str) -> Rows:
 def _labels(text: str) -> Iterator[Written]:
     lines = csv.reader(text.split("\n"), delimiter="\t", quoting=csv.QUOTE_NONE)
     try:
-        for cells in lines:
+        # A title has no tab.
+        for cells in dropwhile(lambda cells: len(cells) < 2, lines):
             # A line that begins with a backslash gives the frequencies of the label above it.
             if not "".join(cells).strip() or cells[0] == "\\":
                 continue

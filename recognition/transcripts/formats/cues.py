@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from recognition.errors import UnreadableFileError
 from recognition.transcripts import limits
 from recognition.transcripts.rows import Row, Rows, TimedWord, at
-from recognition.transcripts.sentences import TOUCHING_S, spread
+from recognition.transcripts.sentences import spread
 from recognition.transcripts.speakers import PREFIX
 from recognition.transcripts.times import read_stamp
 from recognition.transcripts.utterances import check_times
@@ -19,11 +19,13 @@ if TYPE_CHECKING:
     from webvtt import Caption
 
 # Only tags that are known, because SRT does not escape the signs in "pressure <90 and rate >120".
-TAG = re.compile(r"</?(?:[cibuv]|font|lang|ruby|rt)(?:[. ][^<>]*)?>|\{\\[^{}]*\}", re.I)
-VOICE = re.compile(r"<v(?:\.[^<> ]*)? ([^<>]*)>")
+TAG = re.compile(r"</?(?:[cibuv]|font|lang|ruby|rt)(?:[.\s][^<>]*)?>|\{\\[^{}]*\}", re.I)
+VOICE = re.compile(r"<v(?:\.[^<>\s]*)?\s([^<>]*)>")
 WORD_TIME = re.compile(r"<((?:\d+:)?\d\d:\d\d\.\d{3})>")
 NEW_SPEAKER = re.compile(r"(?:>>+|[-\u2013](?![-\d]))\s*")
 ROLLING_LINES = 4
+# A cue as brief as this only moves the lines up.
+FLASH_S = 0.02
 # YouTube gives only the start of a word.
 S_A_LETTER, SHORTEST_WORD_S = 0.09, 0.45
 
@@ -53,7 +55,7 @@ def cues_in(number: int, block: list[str], parse: Callable[[list[str]], Sequence
     from webvtt.errors import MalformedCaptionError, MalformedFileError
 
     timings = [number + index for index, line in enumerate(block) if "-->" in line]
-    limits.check(len(timings), limits.MOST_UTTERANCES, "rows")
+    limits.check(len(timings), limits.MOST_ROWS, "rows")
     try:
         captions = parse(block)
     except (MalformedCaptionError, MalformedFileError):
@@ -77,8 +79,8 @@ def read_cues(found: Iterator[Cue]) -> Rows:
     # YouTube shows each line in three cues.
     limits.check_words(lines, times_shown=3)
     limits.check(sum(line.count("<") + line.count("&") for line in lines), limits.MOST_ELEMENTS, "tags")
-    cues = _one_at_a_time(_said_once(cues))
-    return Rows(limits.limited(row for cue in cues for row in _turns(cue)), are_captions=True)
+    spoken = _one_at_a_time(_said_once(cues))
+    return Rows(limits.limited(row for cue in spoken for row in _turns(cue)), are_captions=True)
 
 
 def _plain(line: str) -> str:
@@ -89,10 +91,16 @@ def _said_once(cues: Sequence[Cue]) -> Sequence[Cue]:
     """Rolling captions show each line again above the next. In other files, what stands twice was said twice."""
     repeats = [0, *(_repeated(last, cue) for last, cue in pairwise(cues))][: len(cues)]
     pairs = list(zip(cues, repeats, strict=True))
-    rolled = sum(0 < lines < len(cue.lines) or (lines and cue.end - cue.start < TOUCHING_S) for cue, lines in pairs)
+    rolled = sum(0 < lines < len(cue.lines) or (lines and cue.end - cue.start < FLASH_S) for cue, lines in pairs)
     if 4 * rolled < len(cues):
         return cues
-    return [cue._replace(lines=cue.lines[lines:]) for cue, lines in pairs]
+    return [cue._replace(lines=cue.lines[max(lines, _carried(cue)) :]) for cue, lines in pairs]
+
+
+def _carried(cue: Cue) -> int:
+    """YouTube's old lines are known by their form too, should someone have corrected only one copy."""
+    timed = [bool(WORD_TIME.search(line)) for line in cue.lines]
+    return timed.index(True) if any(timed) else int(cue.end - cue.start < FLASH_S)
 
 
 def _repeated(last: Cue, cue: Cue) -> int:
@@ -110,7 +118,7 @@ def _one_at_a_time(cues: Sequence[Cue]) -> Sequence[Cue]:
 
 def _turns(cue: Cue) -> Iterator[Row]:
     """A voice, a dash, >> or a name begins another person's words."""
-    pieces = [piece for line in cue.lines for piece in re.split(r"(?=<v[. ])|(?<= )(?=>> |&gt;&gt; )", line)]
+    pieces = [piece for line in cue.lines for piece in re.split(r"(?=<v[.\s])|(?<= )(?=>> |&gt;&gt; )", line)]
     if not (pieces := [piece for piece in pieces if _plain(piece)]):
         return
     words, first = _words(" ".join(pieces), cue), 0
@@ -119,7 +127,7 @@ def _turns(cue: Cue) -> Iterator[Row]:
         voice, text = VOICE.match(piece), _plain(piece)
         mark = NEW_SPEAKER.match(text)
         if voice or mark or PREFIX.match(text) or not turns:
-            turns.append((first, Row(cue.place, "", speaker=voice[1] if voice else "", opens_turn=bool(mark))))
+            turns.append((first, Row(cue.place, "", speaker=_plain(voice[1]) if voice else "", opens_turn=bool(mark))))
         if mark:
             words[first] = words[first]._replace(text=words[first].text[mark.end() :])
         first += len(text.split())

@@ -20,7 +20,7 @@ STAMPED = [
     # "Ann Lee 1:02" above her words.
     re.compile(rf"[^:]{{1,60}} {SPAN}:?(?P<text>)"),
 ]
-HEADERLESS = re.compile(r"\d+(?:\.\d+)? ?[,;|] ?\d+(?:\.\d+)? ?[,;|]|\d+\.\d+[,;| ]")
+HEADERLESS = re.compile(r'"?\d+(?:\.\d+)?"? ?[,;|] ?"?\d+(?:\.\d+)?"? ?[,;|]|"?\d+\.\d+"?[,;| ]')
 BULLET = re.compile(r"(?:[-*\u2022\u2013]|>>+) ")
 
 
@@ -32,7 +32,7 @@ def read(text: str) -> Rows:
     if rows and 5 * max(counts) >= len(rows) and max(counts) >= min(2, len(rows)):
         pattern = STAMPED[counts.index(max(counts))]
         return Rows(with_times(list(_stamped(rows, pattern))), are_captions=True)
-    if 2 * sum(bool(HEADERLESS.match(row.text)) for row in rows) > len(rows):
+    if 5 * sum(bool(HEADERLESS.match(row.text)) for row in rows) > 2 * len(rows) > 2:
         raise UnreadableFileError(f"the lines seem to begin with times, but {NO_HEADER}")
     return Rows([_without_bullet(row) for row in rows], are_captions=True)
 

@@ -123,4 +123,7 @@ def _lasting(row: Row, duration: str, header: Header) -> Row:
     if row.start is None or row.end is not None or not duration:
         return row
     with at(row.place):
-        return replace(row, end=round(row.start + read_stamp(duration, "duration", header.unit_s("duration"))[0], 6))
+        return replace(
+            row,
+            end=round(row.start + read_stamp(duration.replace(",", "."), "duration", header.unit_s("duration"))[0], 6),
+        )

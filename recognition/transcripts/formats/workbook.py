@@ -69,7 +69,7 @@ def _rows(sheet: Any) -> Iterator[tuple[Any, ...]]:
     # The size that a sheet states of itself is often wrong.
     sheet.reset_dimensions()
     for number, row in enumerate(sheet.iter_rows(max_col=MOST_COLUMNS), 1):
-        limits.check(number, limits.MOST_UTTERANCES, "rows")
+        limits.check(number, limits.MOST_ROWS, "rows")
         yield row
 
 
