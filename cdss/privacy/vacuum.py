@@ -1,5 +1,7 @@
 """Takes deleted words out of PostgreSQL's tables. Its own vacuum only marks their space as free."""
 
+import time
+
 from django.apps import apps
 from django.db import OperationalError, connection
 from django.db.models import Model
@@ -10,20 +12,19 @@ from cdss.cases.models import Case, Job
 # Readers and writers of a table wait while it is rewritten.
 LARGEST_BYTES = 512 * 2**20
 WAIT_FOR_LOCK = "200ms"
+LOOKS, PAUSE_S = 10, 0.1
 # Such as a backup's. A rewrite keeps the rows that it may still read.
 OLDER_TRANSACTIONS = """
     SELECT count(*) FROM pg_stat_activity
-    WHERE datname = current_database() AND backend_type = 'client backend' AND pid <> pg_backend_pid()
-    AND (backend_xmin IS NOT NULL OR backend_xid IS NOT NULL) AND xact_start < now() - interval '1 second'
+    WHERE datname = current_database() AND greatest(age(backend_xmin), age(backend_xid)) > age(%s::xid)
 """
 
 
 def rewrite_tables(most_bytes: int) -> bool:
     """Whether it is done. A table of over `most_bytes` waits for another time, unless no time would do."""
+    if not _older_transactions_end():
+        return False
     with connection.cursor() as cursor:
-        cursor.execute(OLDER_TRANSACTIONS)
-        if cursor.fetchone()[0]:
-            return False
         sql = "SELECT name, pg_total_relation_size(name::regclass) FROM unnest(%s::text[]) AS name"
         cursor.execute(sql, [[model._meta.db_table for model in apps.get_models() if _belongs_to_a_case(model)]])
         sizes = {name: size for name, size in cursor.fetchall() if size <= LARGEST_BYTES}
@@ -41,7 +42,19 @@ def rewrite_tables(most_bytes: int) -> bool:
     return True
 
 
+def _older_transactions_end() -> bool:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_snapshot_xmax(pg_current_snapshot())::xid::text")
+        now = cursor.fetchone()
+        for _ in range(LOOKS):
+            cursor.execute(OLDER_TRANSACTIONS, now)
+            if not cursor.fetchone()[0]:
+                return True
+            time.sleep(PAUSE_S)
+    return False
+
+
 def _belongs_to_a_case(model: type[Model]) -> bool:
-    owners = {field.related_model for field in model._meta.concrete_fields if field.is_relation} - {model}
+    owners = {field.related_model for field in model._meta.concrete_fields if field.related_model} - {model}
     # Jobs hold no words, and every worker would wait for them.
     return model is not Job and any(owner is Case or _belongs_to_a_case(owner) for owner in owners)

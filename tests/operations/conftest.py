@@ -1,6 +1,5 @@
 import pytest
 
-from benchmarks.services import Services
 from tests.operations import sites
 
 
@@ -14,11 +13,3 @@ def here(settings, tmp_path, transactional_db):
     (settings.DATA / "secret.key").write_bytes(secret)
     sites.fill()
     return settings
-
-
-@pytest.fixture(scope="module")
-def services(require):
-    for program in ("initdb", "postgres", "redis-server"):
-        require(program)
-    with Services() as running:
-        yield running

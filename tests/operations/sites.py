@@ -5,7 +5,7 @@ import json
 import os
 import subprocess
 import sys
-from datetime import timedelta
+from datetime import UTC, datetime
 from pathlib import Path
 from uuid import UUID, uuid4
 
@@ -14,13 +14,15 @@ from benchmarks.server import CDSS
 PASSPHRASE = "a long enough passphrase"
 NAME = "zebulon"
 LIVE, POSTED, STREAM = (UUID(int=number) for number in (1, 2, 3))
+# Where no bytecode is kept, compiling takes most of each command's time.
+BYTECODE = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(Path(os.environ["CDSS_DATA"], "bytecode"))}
 
 
 class Site:
     def __init__(self, folder, **environment):
         self.data, self.keys = folder / "data", folder / "keys"
         own = {"CDSS_DATA": str(self.data), "CDSS_KEYS": str(self.keys), "CDSS_PASSPHRASE": PASSPHRASE}
-        self.environment = os.environ | own | {"DJANGO_SETTINGS_MODULE": "cdss.settings"} | environment
+        self.environment = os.environ | own | {"DJANGO_SETTINGS_MODULE": "cdss.settings"} | BYTECODE | environment
 
     def cdss(self, *arguments, status=0):
         return self._run([*CDSS, *arguments], status)
@@ -49,11 +51,10 @@ def fill():
     from django.contrib.sessions.backends.db import SessionStore
     from django.core.files.base import ContentFile
     from django.core.files.storage import default_storage
-    from django.utils import timezone
 
     from cdss.accounts import audit
     from cdss.accounts.credentials import new_token
-    from cdss.accounts.models import AuditEntry, Bay
+    from cdss.accounts.models import Bay
     from cdss.cases.actions.cases import start_case
     from cdss.cases.actions.streams import open_stream, store_chunks
     from cdss.cases.text_models import models_folder
@@ -61,7 +62,7 @@ def fill():
     from cdss.integration.sealing import seal
     from cdss.programme.summaries import summarise
 
-    began = (timezone.now() - timedelta(hours=1)).replace(microsecond=123457)
+    began = datetime(2024, 2, 29, 23, 59, 59, 123457, UTC)
     live = start_case(LIVE, began, bay_id=Bay.objects.get_or_create(name="Bay 1")[0].pk, live=True)
     open_stream(LIVE, STREAM, began, "A tablet")
     store_chunks(LIVE, STREAM, 0, b"".join(map(chunk, range(5))))
@@ -70,16 +71,16 @@ def fill():
     say(start_case(POSTED, began), 2, f'This is {NAME}, née Ünal 🙂 \\u0000 "sats" 84')
     default_storage.save(f"{POSTED}/frames/1.jpg", ContentFile(b"a picture"))
     summarise(POSTED, 1)
-    (models_folder() / "taught").mkdir(parents=True)
+    models_folder().mkdir(mode=0o700)
+    (models_folder() / "taught").mkdir()
     (models_folder() / "taught" / "weights.safetensors").write_bytes(b"weights")
     Webhook.objects.create(url="https://receiver.invalid/", events=[], sealed_secret=seal("the receiver's secret"))
     new_token("A registry")
     session = SessionStore()
     session["signed"] = "in"
     session.create()
-    for what in ("Stays", "Had the last id"):
-        audit.record(None, audit.Action.CHANGE, what)
-    AuditEntry.objects.filter(what="Had the last id").delete()
+    audit.record(None, audit.Action.CHANGE, "Stays")
+    Bay.objects.create(name="Had the last id").delete()
 
 
 def say(case, time, text):
@@ -112,7 +113,7 @@ def describe():
     found = {
         "cases": sorted(case.pk.int for case in Case.objects.all()),
         "posted": analysis_of(Case.objects.get(pk=POSTED)),
-        "live": {name: analysis_of(live)[name] for name in ("utterances", "done", "values")},
+        "live": {name: part for name, part in analysis_of(live).items() if name in ("utterances", "done", "values")},
         "times": [live.started_at, *live.events.values_list("created_at", flat=True)],
         "chunks": round(stream.length_s * 10),
         "plays": samples == b"".join(map(chunk, range(round(stream.length_s * 10)))),
@@ -133,13 +134,12 @@ def carry_on():
     """The description, once new rows have been given ids that no row has had."""
     from django.utils import timezone
 
-    from cdss.accounts.models import AuditEntry
+    from cdss.accounts.models import Bay
     from cdss.cases.actions.cases import start_case
 
     found = describe()
     say(start_case(uuid4(), timezone.now()), 1, "a new case")
-    stays = AuditEntry.objects.get(what="Stays").pk
-    assert AuditEntry.objects.filter(pk__gt=stays).order_by("pk")[0].pk > stays + 1
+    assert Bay.objects.create(name="New").pk == Bay.objects.get(name="Bay 1").pk + 2
     return found
 
 

@@ -28,7 +28,7 @@ from cdss.privacy import erasure, keyring
 from tests.operations import sites
 from tests.operations.sites import LIVE, NAME, PASSPHRASE, STREAM, Site
 
-# Each release adds its own, and none is ever made again.
+# Each release adds its own, of `sites.fill` and with its keys, and none is ever made again.
 RELEASED = sorted(Path(__file__).with_name("released").glob("*.backup"))
 KEY = bytes(32)
 
@@ -109,7 +109,8 @@ def test_the_backup_of_every_release_restores(backup, tmp_path):
 
 
 def test_a_site_moves_to_postgres_whole_and_its_backup_comes_back_to_sqlite(services, tmp_path):
-    old, new, back = Site(tmp_path / "old"), Site(tmp_path / "new", **services.environment), Site(tmp_path / "back")
+    old, back = Site(tmp_path / "old"), Site(tmp_path / "back")
+    new = Site(tmp_path / "new", CDSS_DATABASE_URL=services.new_database("moved"))
     expected = old.call("fill", "add_nul", "describe")
     with closing(sqlite3.connect(old.data / "cdss.sqlite3")) as running:
         running.execute("SELECT * FROM cases_case")
@@ -129,8 +130,9 @@ def test_a_site_moves_to_postgres_whole_and_its_backup_comes_back_to_sqlite(serv
 def test_sound_that_is_redacted_while_it_is_read_is_read_again(here):
     stream, copies = Recording.objects.get(), []
     for part in Source("default", here.DATA, here.KEYS).parts():
+        content = part.content.read()
         if part.name.endswith(".pcm"):
-            copies.append(part.content.read())
+            copies.append(content)
             if len(copies) == 1:
                 sound.silence(stream, 0, 1)
     assert copies[0] != copies[1] == on_disk(sound.name_of(stream)).read_bytes() and len(copies) == 2

@@ -14,11 +14,12 @@ from django.core.cache import cache
 from django.db import transaction
 from django.http import HttpResponse
 from django.test import Client
-from django.urls import URLResolver, get_resolver, path
+from django.urls import get_resolver, path
 from django.utils import timezone
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from benchmarks.everything.routes import routes
 from cdss import routing, urls
 from cdss.accounts import sockets
 from cdss.accounts.access import needs
@@ -45,14 +46,6 @@ def read_table():
 TABLE = read_table()
 PAGES_AND_API = {key: row for key, row in TABLE.items() if key[0] != "SOCKET"}
 SOCKETS = {route: who for (method, route), (who, _) in TABLE.items() if method == "SOCKET"}
-
-
-def routes(patterns, prefix="/"):
-    for each in patterns:
-        if isinstance(each, URLResolver):
-            yield from routes(each.url_patterns, prefix + str(each.pattern))
-        else:
-            yield prefix + str(each.pattern), each.callback
 
 
 class Ward:

@@ -30,7 +30,7 @@ def refuse_newer(migrations: Iterable[Migration], what: str) -> None:
 
 
 def tables_after(migrations: list[Migration]) -> Tables:
-    state = MigrationLoader(None).graph.make_state(migrations)  # type: ignore[arg-type]
+    state = MigrationLoader(None).graph.make_state(migrations)
     models = state.apps.get_models(include_auto_created=True)
     return {model._meta.label: model for model in models if model._meta.managed and not model._meta.proxy}
 
@@ -58,9 +58,12 @@ def rebuilt(migrations: list[Migration]) -> Iterator[Tables]:
         # In order of name, a full-text index goes before its own tables, and takes them with it.
         for name in connection.introspection.table_names():
             cursor.execute(f"DROP TABLE IF EXISTS {connection.ops.quote_name(name)}{cascade}")
+        # PostgreSQL alters no table that has a check outstanding.
+        _check_references("IMMEDIATE")
         executor = MigrationExecutor(connection)
         steps = executor.migration_plan(executor.loader.graph.leaf_nodes())
         executor.migrate([], [step for step in steps if (step[0].app_label, step[0].name) in migrations])
+        _check_references("DEFERRED")
         tables = tables_after(migrations)
         # A migration may have added rows, such as the first bay.
         for model in tables.values():
@@ -88,6 +91,12 @@ def set_last_id(model: type[Model], last: int) -> None:
         else:
             sql = "SELECT setval(pg_get_serial_sequence(%s, %s), %s)"
             cursor.execute(sql, [model._meta.db_table, _counter(model), last])
+
+
+def _check_references(when: str) -> None:
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(f"SET CONSTRAINTS ALL {when}")
 
 
 def _counter(model: type[Model]) -> str | None:
