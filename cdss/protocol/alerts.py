@@ -127,7 +127,7 @@ def _between_evidence(span: Span, delay_s: float) -> Iterator[Span]:
     """Cuts a span at each piece of evidence, and leaps over the pieces that are too short for the delay."""
     start = span.start
     while True:
-        reached = max((grounds.last_by(start + delay_s) for grounds in span.grounds), default=start)
+        reached = max((grounds.leap(start, delay_s) for grounds in span.grounds), default=start)
         if reached <= start:
             reached = min(_next_evidence(span, nextafter(start, inf)), span.end)
             yield span.between(start, reached)

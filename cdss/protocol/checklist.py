@@ -66,11 +66,8 @@ class ItemHistory:
         elif state == "not_applicable":
             vars(self).update(vars(ItemHistory(set_aside=noted, doubt_until=self.doubt_until)))
         elif state == "done" and noted.by_person:
-            self.ticks, self.first_by_person, self.set_aside = (
-                self.ticks.plus(noted),
-                self.first_by_person or noted,
-                None,
-            )
+            self.ticks, self.set_aside = self.ticks.plus(noted), None
+            self.first_by_person = self.first_by_person or noted
         elif state == "done" and time > self.doubt_until and not self.set_aside:
             self.ticks = self.ticks.plus(noted)
         elif state in ("done", "heard"):

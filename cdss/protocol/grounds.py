@@ -23,17 +23,23 @@ class Grounds:
     latest: Mapping[str, Noted[Any]] = field(default_factory=dict)
     # The facts' times in order, each with the highest `seq` among the facts until then.
     moments: Trail[tuple[float, int]] = EMPTY
+    # No two neighbouring moments are further apart than this.
+    widest_gap: float = 0
 
     def plus(self, noted: Noted[Any]) -> "Grounds":
         thing = noted.fact.name if type(noted.fact) is Reading else noted.id
-        return Grounds(self.facts.plus(noted), {**self.latest, thing: noted}, self._moments_with(noted))
+        gaps = (noted.time - self.moments[-1][0], self.moments[0][0] - noted.time) if self.moments else (0,)
+        latest, widest_gap = {**self.latest, thing: noted}, max(self.widest_gap, *gaps)
+        return Grounds(self.facts.plus(noted), latest, self._moments_with(noted), widest_gap)
 
     def newest_by(self, time: float) -> int:
         """The highest `seq` among the facts until `time`."""
         return self._last_by(time)[1]
 
-    def last_by(self, time: float) -> float:
-        return self._last_by(time)[0]
+    def leap(self, start: float, step: float) -> float:
+        """A moment that can be reached from `start` with no gap longer than `step`."""
+        reached = self._last_by(start + step)[0]
+        return self.moments[-1][0] if reached > -inf and self.widest_gap < step else reached
 
     def first_from(self, time: float) -> float:
         at = bisect_left(self.moments, time, key=WHEN)

@@ -47,10 +47,9 @@ class Memo:
         known, results = kept[1:] if kept and kept[0] == args else ([], [])
         if items != known:
             same = next(compress(count(), map(ne, items, known)), min(len(items), len(known)))
-            others = dict(zip(known[same:], results[same:], strict=True))
-            results = results[:same] + [
-                others[item] if item in others else function(item, *args) for item in items[same:]
-            ]
+            moved = dict(zip(known[same:], results[same:], strict=True))
+            rest = [moved[item] if item in moved else function(item, *args) for item in items[same:]]
+            results = results[:same] + rest
         self._kept[function, of] = args, items, results
         return results
 
@@ -76,7 +75,7 @@ class Memo:
     def group(
         self, label: Callable[[T, *Args], Hashable], items: Trail[T], *args: *Args, of: Hashable = None
     ) -> Mapping[Any, Trail[T]]:
-        """The items by their `label(item, *args)`, but for those with a false one. Look labels up: none is missing."""
+        """The items by their `label(item, *args)`, but for those with a false one. Any other label has none."""
         groups: Mapping[Any, Trail[T]]
         known_args, known, groups = self._kept.get((label, of), (None, EMPTY, {}))
         if known_args != args:
@@ -103,9 +102,7 @@ class Memo:
             return filled[0] if filled else EMPTY
         kept: tuple[Iterable[Trail[Any]], Trail[Any]] = self._kept.get((Memo.merge, of), ([EMPTY] * len(trails), EMPTY))
         known, merged = kept
-        partings = [
-            (pair, pair[0].shared_with(pair[1])) for pair in zip(trails, known, strict=True) if pair[0] != pair[1]
-        ]
+        partings = [((new, old), new.shared_with(old)) for new, old in zip(trails, known, strict=True) if new != old]
         if changed := [trail[at].time for pair, at in partings for trail in pair if at < len(trail)]:
             since = min(changed)
             later = (item for trail in trails for item in trail[bisect_left(trail, since, key=TIME) :])

@@ -33,8 +33,7 @@ class Order(NamedTuple):
 def orders_of(record: Record, protocol: Protocol, items: dict[str, ItemHistory]) -> list[Order]:
     memo, claims = record.memo, by_item(record, ItemClaim)
     replies = memo.scan(_Replies, record.heard).replies
-    lists = []
-    doses = memo.group(_drug, record.of(Medication))
+    doses, lists = memo.group(_drug, record.of(Medication)), []
     for name, codes in memo.call(_drugs, record.of(Medication), protocol).items():
         settling, answers = [items[code] for code in codes], memo.call(_in_time, replies, doses[name], of=name)
         lists.append(memo.call(_of_medication, doses[name], settling, answers, of=name))
