@@ -9,6 +9,10 @@ class NoSoundError(UnreadableFileError):
     """A recording with nothing to hear. It may still have a picture."""
 
 
+class OverLimitError(UnreadableFileError):
+    """A file past one of the stated limits."""
+
+
 class ModelUnavailableError(Exception):
     """A model could not be fetched or loaded. The message says which, and what to do."""
 

@@ -12,7 +12,7 @@ from cdss.camera.frames import SHOWN_FOR_S
 from cdss.camera.models import FilmedBay, Frame
 from cdss.cases.actions.log import locked
 from cdss.cases.models import Case
-from recognition.audio.decode import LONGEST_HOURS
+from recognition.audio.limits import LONGEST_HOURS
 from recognition.video.jpeg import read_jpeg
 from recognition.video.pictures import FROZEN_AFTER_S
 

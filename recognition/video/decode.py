@@ -10,13 +10,14 @@ import av
 from av.container import InputContainer
 from av.stream import Disposition
 
-from recognition.audio.decode import LONGEST_HOURS
+from recognition.audio import limits
+from recognition.audio.container import open_media
+from recognition.audio.tracks import origin_s
 from recognition.audio.truncation import ends_early, lacks_bytes
-from recognition.errors import UnreadableFileError
+from recognition.errors import OverLimitError, UnreadableFileError
 from recognition.files import Openable
 from recognition.video.pictures import Picture, picture_of
 
-MOST_PIXELS = 7680 * 4320
 # Timestamps are rounded, so a frame this much after a second is that second's.
 _ROUNDING_S = 0.002
 # Timestamps that go back by more than this belong to a second recording that was joined on.
@@ -28,9 +29,14 @@ _STILLS = ("_pipe", "image2", "tty")
 
 
 def has_picture(source: Openable) -> bool:
-    with suppress(UnreadableFileError), open_picture(source):
-        return True
-    return False
+    """Raises OverLimitError if the picture is too large."""
+    try:
+        with open_picture(source):
+            return True
+    except OverLimitError:
+        raise
+    except UnreadableFileError:
+        return False
 
 
 class Video:
@@ -47,9 +53,7 @@ class Video:
             frames = sum(1 for _ in self._timed_packets(container, track))
             # Another track may outlast the picture.
             is_alone = not container.streams.audio
-            if lacks_bytes(self._source) or (
-                is_alone and ends_early(container, self._reached_s + _origin_s(container))
-            ):
+            if lacks_bytes(self._source) or (is_alone and ends_early(container, self._reached_s + origin_s(container))):
                 self.cut_short = f"the file is cut short: its picture breaks off after {self._reached_s:.1f} s"
         if not self._reached_s:
             raise UnreadableFileError("the picture is empty, or too damaged to read")
@@ -82,7 +86,7 @@ class Video:
     def _timed_packets(self, container: InputContainer, track: av.VideoStream) -> Iterator["av.Packet[Any]"]:
         """Their times count from the start of the file, and go on through a restart of its clock."""
         assert track.time_base
-        self._reached_s, shift = 0.0, -round(_origin_s(container) / track.time_base)
+        self._reached_s, shift = 0.0, -round(origin_s(container) / track.time_base)
         usual, decoded_at = round(1 / (track.guessed_rate or 25) / track.time_base), -inf
         with suppress(av.FFmpegError):
             for packet in (packet for packet in container.demux(track) if packet.size):
@@ -94,13 +98,12 @@ class Video:
                     shift = round(self._reached_s / track.time_base) - (stamp or 0)
                 packet.pts = (stamp or 0) + shift
                 end_s = float((packet.pts + (packet.duration or usual)) * track.time_base)
-                if end_s > LONGEST_HOURS * 3600:
-                    raise UnreadableFileError(f"the recording is longer than the limit of {LONGEST_HOURS} hours")
+                limits.check_length(end_s)
                 self._reached_s = max(self._reached_s, end_s)
                 yield packet
 
     def _frames(self, track: av.VideoStream, packets: Iterable["av.Packet[Any]"]) -> Iterator[av.VideoFrame]:
-        track.codec_context.options = {**track.codec_context.options, "max_pixels": str(MOST_PIXELS)}
+        track.codec_context.options = {**track.codec_context.options, "max_pixels": str(limits.MOST_PIXELS)}
         track.codec_context.thread_count = 1
         for packet in chain(packets, [None]):
             with suppress(av.FFmpegError):
@@ -125,26 +128,12 @@ def _needed(packets: Iterable["av.Packet[Any]"]) -> Iterator["av.Packet[Any]"]:
             waiting.clear()
 
 
-def _origin_s(container: InputContainer) -> float:
-    return (container.start_time or 0) / av.time_base
-
-
 @contextmanager
 def open_picture(source: Openable) -> Iterator[tuple[InputContainer, av.VideoStream]]:
-    # With no protocol allowed, a playlist cannot make FFmpeg open another file or an address.
-    options = {"protocol_whitelist": "none"}
-    try:
-        with (
-            source.open("rb") as file,
-            av.open(file, "r", container_options=options, metadata_errors="replace") as media,
-        ):
-            moving = [
-                t for t in media.streams.video if t.codec_context and not t.disposition & Disposition.attached_pic
-            ]
-            if not moving or media.format.name.endswith(_STILLS):
-                raise UnreadableFileError("the file has no picture")
-            yield media, max(moving, key=lambda track: track.width * track.height)
-    except av.FFmpegError as error:
-        raise UnreadableFileError("the file is not video, or is too damaged to read") from error
-    except OSError as error:
-        raise UnreadableFileError(f"the file cannot be read: {error.strerror}") from error
+    with open_media(source) as media:
+        moving = [t for t in media.streams.video if t.codec_context and not t.disposition & Disposition.attached_pic]
+        if not moving or media.format.name.endswith(_STILLS):
+            raise UnreadableFileError("the file has no picture")
+        track = max(moving, key=lambda track: track.width * track.height)
+        limits.check_picture(track.width, track.height)
+        yield media, track

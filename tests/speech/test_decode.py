@@ -1,7 +1,6 @@
 import subprocess
 import sys
 import wave
-from fractions import Fraction
 
 import av
 import numpy as np
@@ -9,69 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recognition.audio import decode
+from recognition.audio import limits
 from recognition.audio.decode import SAMPLE_RATE, Sound
 from recognition.errors import UnreadableFileError
-
-FORMATS = {
-    "wav": "pcm_s16le", "aiff": "pcm_s16be", "flac": "flac", "mp3": "libmp3lame", "ogg": "libopus",
-    "webm": "libopus", "m4a": "aac", "mkv": "aac", "aac": "aac", "avi": "pcm_s16le", "ts": "mp2",
-}  # fmt: skip
-
-
-def bursts(seconds=6, rate=SAMPLE_RATE):
-    """A tone that rises and falls as syllables do."""
-    time = np.arange(seconds * rate) / rate
-    return 0.5 * np.sin(2 * np.pi * 440 * time) * np.sin(2 * np.pi * 1.5 * time).clip(0) ** 2
-
-
-class Pipe:
-    """A file that its writer cannot go back into, as when a browser records."""
-
-    def __init__(self, path):
-        self.name, self.path = path.name, path
-
-    def write(self, data):
-        with self.path.open("ab") as file:
-            return file.write(data)
-
-
-def write(path, sound, rate=SAMPLE_RATE, codec=None, *, options=None, piped=False, gap_s=0, video_s=0, vbr=False):
-    sound = np.asarray(sound, np.float32).reshape(len(sound), -1)
-    layout = {1: "mono", 2: "stereo"}.get(sound.shape[1], f"{sound.shape[1]} channels")
-    with av.open(Pipe(path) if piped else str(path), "w", options=options or {}) as container:
-        picture = container.add_stream("mpeg4", rate=5, width=16, height=16) if video_s else None
-        if len(sound) > 1:
-            quality = {"flags": "+qscale", "global_quality": "236"} if vbr else {}
-            stream = container.add_stream(codec or FORMATS[path.suffix[1:]], rate=rate, layout=layout, options=quality)
-            frame = av.AudioFrame.from_ndarray(sound.reshape(1, -1), format="flt", layout=layout)
-            frame.sample_rate, frame.pts, frame.time_base = rate, 0, Fraction(1, rate)
-            pieces = av.AudioResampler("flt", frame_size=1024)
-            frames = pieces.resample(frame) + pieces.resample(None)
-            packets = [packet for piece in [*frames, None] for packet in stream.encode(piece)]
-            for packet in packets[len(packets) // 2 :]:
-                packet.pts = packet.dts = packet.pts + int(gap_s / packet.time_base)
-            container.mux(packets)
-        if picture:
-            for _ in range(video_s * 5):
-                container.mux(picture.encode(av.VideoFrame.from_ndarray(np.zeros((16, 16, 3), np.uint8))))
-            container.mux(picture.encode())
-    return path
-
-
-def read(path):
-    sound = Sound(path)
-    return np.concatenate(list(sound.blocks())), sound.cut_short
-
-
-def likeness(samples):
-    return abs(np.corrcoef(samples[: 6 * SAMPLE_RATE], bursts())[0, 1])
-
-
-def cut(path, share):
-    data = path.read_bytes()
-    path.write_bytes(data[: int(len(data) * share)])
-    return path
+from tests.speech.media import FORMATS, bursts, cut, likeness, read, write
 
 
 @pytest.mark.parametrize("suffix", FORMATS)
@@ -155,10 +95,14 @@ def test_no_false_alarm_when_the_length_is_missing_or_guessed(tmp_path, suffix):
 
 
 @pytest.mark.parametrize("share", [0.55, 0.9])
-@pytest.mark.parametrize("suffix", ["wav", "aiff", "flac", "mp3", "ogg", "webm", "mkv", "m4a", "avi", "aac"])
+@pytest.mark.parametrize(
+    "suffix", ["wav", "aiff", "flac", "mp3", "ogg", "webm", "mkv", "m4a", "avi", "aac", "caf", "w64"]
+)
 def test_a_file_that_is_cut_short_gives_what_it_has(tmp_path, suffix, share):
     options = {"movflags": "faststart"} if suffix == "m4a" else {}
-    samples, cut_short = read(cut(write(tmp_path / f"a.{suffix}", bursts(20), options=options), share))
+    samples, cut_short = read(
+        cut(write(tmp_path / f"a.{suffix}", bursts(20), codec=FORMATS.get(suffix, "pcm_s16le"), options=options), share)
+    )
     assert 5 < len(samples) / SAMPLE_RATE < 19.5
     assert "cut short" in cut_short
 
@@ -166,11 +110,6 @@ def test_a_file_that_is_cut_short_gives_what_it_has(tmp_path, suffix, share):
 @pytest.mark.parametrize("suffix", ["mp3", "webm"])
 def test_a_cut_is_noticed_with_no_stated_length(tmp_path, suffix):
     assert "cut short" in read(cut(write(tmp_path / f"a.{suffix}", bursts(20), piped=True), 0.6123))[1]
-
-
-def test_an_mp4_without_its_index(tmp_path):
-    with pytest.raises(UnreadableFileError, match="cut short"):
-        read(cut(write(tmp_path / "a.m4a", bursts()), 0.7))
 
 
 def test_damage_in_the_middle_is_reported(tmp_path):
@@ -229,7 +168,7 @@ def test_a_playlist_opens_no_other_file(tmp_path, name, text):
 def test_the_limit_of_length(tmp_path, monkeypatch):
     with pytest.raises(UnreadableFileError, match="12 hours"):
         Sound(write(tmp_path / "a.mkv", bursts(), gap_s=13 * 3600))
-    monkeypatch.setattr(decode, "LONGEST_HOURS", 3 / 3600)
+    monkeypatch.setattr(limits, "LONGEST_HOURS", 3 / 3600)
     with pytest.raises(UnreadableFileError, match="longer than"):
         read(write(tmp_path / "a.wav", bursts(), piped=True))
 

@@ -14,6 +14,7 @@ from av.container import OutputContainer
 
 from cdss.review.media.stretches import Stretch, blank
 from recognition.audio.decode import SAMPLE_RATE, Sound
+from recognition.audio.truncation import lacks_bytes
 from recognition.errors import UnreadableFileError
 from recognition.files import Openable
 from recognition.video.decode import Video, open_picture
@@ -43,6 +44,7 @@ def contents_of(source: Openable) -> Contents:
             and picture.codec_context.name == "h264"
             and picture.codec_context.pix_fmt in ("yuv420p", "yuvj420p")
             and all(track.codec_context and track.codec_context.name == "aac" for track in container.streams.audio)
+            and not lacks_bytes(source)
             and abs(container.start_time or 0) < MARGIN_S * av.time_base
         )
         return Contents(True, plays, container.duration / av.time_base if container.duration else None)
