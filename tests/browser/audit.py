@@ -29,11 +29,13 @@ def audit(page, state):
     """With SCREENSHOTS set to a folder, it also leaves a picture of the state at each size, light and dark."""
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE.read_text())
+    folder = os.environ.get("SCREENSHOTS")
     for scheme in ("dark", "light"):
         page.emulate_media(color_scheme=scheme)
-        for width, height in SIZES:
+        # The scheme changes colours alone, so the layout at the other sizes is checked once.
+        for width, height in SIZES if folder or scheme == "light" else SIZES[-1:]:
             page.set_viewport_size({"width": width, "height": height})
-            if folder := os.environ.get("SCREENSHOTS"):
+            if folder:
                 page.screenshot(path=f"{folder}/{state}-{width}-{scheme}.png")
             assert page.evaluate(SMALL_TARGETS) == [], f"small targets in {state} at {width} px"
             assert page.evaluate(SCROLLING) == [], f"scrolling in {state} at {width} px"

@@ -20,7 +20,9 @@ def rows_of(response):
 def completion(page, item):
     """How many signed-off cases have the item done, and how many there are."""
     page.goto("/dashboard/?review=signed_off")
-    while page.get_by_text("being updated").count():
+    for _ in range(300):
+        if not page.get_by_text("being updated").count():
+            break
         page.wait_for_timeout(300)
         page.reload()
     row = page.get_by_role("table", name="Completion by item").get_by_role("row", name=re.compile(f"^{item} "))
