@@ -150,7 +150,7 @@ def test_a_run_stopped_in_mid_network_ends_with_the_same_weights(site, tiny_base
 @pytest.mark.parametrize(
     ("change", "options", "cause"),
     [
-        (("activity,stage", "kind,step"), (), "north-1.csv is not a labelled transcript: its header lacks activity"),
+        (("activity,stage,intention,phase,done,values", "a,b,c,d,e,f"), (), "north-1.csv is not a labelled transcript"),
         (("GLU,during", "GLU,meanwhile"), (), "north-1.csv: line 4: the stage 'meanwhile'"),
         ((",glucose,", ",,"), (), "no row has a label in the column done"),
         (("", ""), ("--folds", 3, "--fold-by", "hospital"), "need 3 hospitals, and the files give 2"),
