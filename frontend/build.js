@@ -2,7 +2,7 @@ import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "no
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 
-const outdir = "../cdss/static";
+const outdir = process.argv[2] ?? "../cdss/static";
 const pages = readdirSync("src").filter((name) => existsSync(`src/${name}/main.tsx`));
 
 await build({
