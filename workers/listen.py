@@ -40,6 +40,8 @@ def listen(job: Job, recogniser: Recogniser) -> float | None:
             pin_model(case, recogniser.transcriber.version)
             add_utterances(case, {f"{stream.pk}:{u.start}:{u.end}": u for u in heard}, Job.Queue.LIVE, stream)
         stream.state, stream.recognised_s = b"" if final else state.to_bytes(), last / sound.SAMPLE_RATE
+        # Or a receiver of the save would read the case again.
+        stream.case = case
         stream.save(update_fields=["state", "recognised_s"])
         if first // sound.SAMPLE_RATE // 10 != last // sound.SAMPLE_RATE // 10:
             _stop_if_forgotten(case, stream)

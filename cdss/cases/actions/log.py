@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.db import transaction
 
+from cdss.cases import sql
 from cdss.cases.models import Case, Event
 from cdss.cases.signals import case_changed, case_written
 
@@ -15,7 +16,10 @@ from cdss.cases.signals import case_changed, case_written
 def locked(case_id: UUID) -> Iterator[Case]:
     """Writers of one case take turns, so its sequence numbers have no gaps and appear in order."""
     with transaction.atomic():
-        yield Case.objects.select_for_update().get(pk=case_id)
+        statement = f"SELECT * FROM cases_case WHERE id = %(id)s {sql.for_update()}"
+        if not (found := sql.fetch(Case, statement, id=UUID(str(case_id)))):
+            raise Case.DoesNotExist
+        yield found[0]
 
 
 def append(case: Case, events: Sequence[Event]) -> None:

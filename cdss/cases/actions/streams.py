@@ -24,7 +24,9 @@ AHEAD_OF_THE_CLOCK_S = 60
 SHORTEST_GAP_S = 3
 # A microphone that gates its noise leaves a gap at every pause, and the list is written with each chunk.
 MOST_STRETCHES = 100
+CHUNKS_A_TURN_WHEN_BUSY = 3
 
+_last_fed: UUID | None = None
 _unrecorded: PerCase[dict[int, list[tuple[float, float]]]] = PerCase(dict)
 
 
@@ -72,8 +74,16 @@ def store_chunks(case_id: UUID, stream_id: UUID, first: int, data: bytes) -> int
         for time in times[chunks.any(axis=1)].tolist():
             _note_audible(stream.audible, time)
         stream.save(update_fields=["length_s", "fed_at", "audible"])
-        jobs.request(case, Job.Kind.LISTEN, stream.pk, Job.Queue.LIVE)
+        if _is_time_to_listen(stream_id, stored, end):
+            jobs.request(case, Job.Kind.LISTEN, stream.pk, Job.Queue.LIVE)
         return end
+
+
+def _is_time_to_listen(stream_id: UUID, stored: int, end: int) -> bool:
+    """A bay alone is listened to at each chunk. Among several, that would take the cores that Whisper needs."""
+    global _last_fed
+    among_others, _last_fed = _last_fed != stream_id, stream_id
+    return not among_others or stored == 0 or end - stored > 1 or end % CHUNKS_A_TURN_WHEN_BUSY == 0
 
 
 def _note_audible(stretches: list[list[float]], time: float) -> None:
