@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from threading import RLock
 from typing import Any
 from uuid import UUID
@@ -12,7 +12,7 @@ from django.db import connection, transaction
 from django.db.models import F, TextField, Value
 from django.db.models.functions import Coalesce, NullIf
 from django.utils import timezone
-from pydantic import TypeAdapter
+from pydantic import BaseModel, TypeAdapter
 
 from cdss.cases import models
 from cdss.cases.remembered import CASES_KEPT, PerCase
@@ -130,7 +130,16 @@ def _body(
     body["activities"] = [_shared(Activity, **each) for each in body["activities"]]
     has_audio = source in (models.Recording.Kind.STREAM, models.Recording.Kind.MEDIA)
     utterance = Utterance(start=start, end=end, text=text)
-    return Heard(number=number, utterance=utterance, understanding=body, has_audio=has_audio, timed=timed is not False)
+    heard = Heard(number=number, utterance=utterance, understanding=body, has_audio=has_audio, timed=timed is not False)
+    for model in (heard, utterance, heard.understanding, heard.understanding.outlook):
+        # pydantic gives each its own set of field names, which would be over a third of a case's memory.
+        object.__setattr__(model, "__pydantic_fields_set__", _field_names(type(model)))
+    return heard
+
+
+@cache
+def _field_names(kind: type[BaseModel]) -> set[str]:
+    return set(kind.model_fields)
 
 
 @lru_cache(4096)
