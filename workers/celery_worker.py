@@ -106,5 +106,5 @@ def _give_way() -> None:
     with suppress(OSError):
         Path("/proc/self/oom_score_adj").write_text("500")
         # Linux keeps a priority for each thread, and the models have started theirs.
-        for thread in Path("/proc/self/task").iterdir():
-            os.setpriority(os.PRIO_PROCESS, int(thread.name), NICENESS)
+        for thread in [int(path.name) for path in Path("/proc/self/task").iterdir()]:
+            os.setpriority(os.PRIO_PROCESS, thread, os.getpriority(os.PRIO_PROCESS, thread) + NICENESS)

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from datetime import datetime, timedelta
+from datetime import timedelta
 from functools import partial
 from uuid import UUID, uuid4
 
 from django.db import transaction
-from django.db.models import Case as Choose
-from django.db.models import DateTimeField, Exists, F, Q, QuerySet, Value, When
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from cdss.cases import sql
 from cdss.cases.actions.log import locked
 from cdss.cases.models import Case, Job
 from cdss.cases.signals import job_requested
@@ -21,6 +21,29 @@ MOST_ATTEMPTS = 3
 LOOK_EVERY_S = 0.5
 CANCELLED = "it was cancelled before it had finished"
 
+# A job keeps its place in the queue, and after a failure its pause.
+_ASK_AGAIN = """
+    UPDATE cases_job SET requests = requests + 1, queue = %(queue)s,
+        due_at = CASE WHEN due_at < %(wanted)s OR (due_at IS NOT NULL AND error <> '') THEN due_at ELSE %(wanted)s END
+    WHERE kind = %(kind)s AND subject = %(subject)s"""
+_CLAIM = """
+    UPDATE cases_job SET lease = %(lease)s, lease_until = %(until)s, attempts = attempts + 1
+    WHERE id = (
+        SELECT id FROM cases_job
+        WHERE queue = %(queue)s AND due_at <= %(now)s AND (lease_until IS NULL OR lease_until < %(now)s) {unless}
+        ORDER BY due_at LIMIT 1 {lock})
+    RETURNING *"""
+# Jobs that died together take their last attempts in turn, so that only the one at fault fails.
+_ANOTHER_ON_TRIAL = f"""
+    AND NOT (attempts = {MOST_ATTEMPTS - 1} AND EXISTS (
+        SELECT 1 FROM cases_job WHERE queue IN {tuple(map(str, Job.READS_FILES))}
+        AND attempts = {MOST_ATTEMPTS} AND due_at IS NOT NULL AND lease_until >= %(now)s))"""
+_HELD = "id = %(id)s AND lease = %(lease)s"
+_FINISH = f"""
+    UPDATE cases_job SET due_at = CASE WHEN requests = %(requests)s THEN %(again)s ELSE %(soon)s END,
+        lease = NULL, lease_until = NULL, attempts = 0, error = '', share_done = 0
+    WHERE {_HELD}"""
+
 
 class LeaseLostError(Exception):
     """The job was cancelled, or another worker has taken it over, so this one must write nothing more."""
@@ -28,12 +51,8 @@ class LeaseLostError(Exception):
 
 def request(case: Case | None, kind: str, subject: UUID, queue: str, delay_s: float = 0) -> None:
     wanted = timezone.now() + timedelta(seconds=delay_s)
-    # A job keeps its place in the queue, and after a failure its pause.
-    keeps = Q(due_at__lt=wanted) | Q(due_at__gte=wanted, error__gt="")
-    due_at = Choose(When(keeps, then="due_at"), default=Value(wanted))
-    asked = Job.objects.filter(kind=kind, subject=subject)
-    if not asked.update(requests=F("requests") + 1, due_at=due_at, queue=queue):
-        asked.get_or_create(kind=kind, subject=subject, defaults={"case": case, "queue": queue, "due_at": wanted})
+    if not sql.change(_ASK_AGAIN, kind=kind, subject=subject, queue=queue, wanted=wanted):
+        Job.objects.get_or_create(kind=kind, subject=subject, defaults={"case": case, "queue": queue, "due_at": wanted})
     if not delay_s:
         transaction.on_commit(partial(job_requested.send, None, queue=queue))
 
@@ -46,20 +65,14 @@ def cancel(kind: str, subject: UUID) -> bool:
 
 def claim(queue: str) -> Job | None:
     now = timezone.now()
-    free = _free(now).filter(queue=queue)
-    if queue in Job.READS_FILES:
-        # Jobs that died together take their last attempts in turn, so that only the one at fault fails.
-        on_trial = Job.objects.filter(queue__in=Job.READS_FILES, due_at__isnull=False, lease_until__gte=now)
-        free = free.exclude(Exists(on_trial.filter(attempts=MOST_ATTEMPTS)), attempts=MOST_ATTEMPTS - 1)
-    for pk in free.order_by("due_at").values_list("pk", flat=True)[:10]:
-        lease = uuid4()
-        if free.filter(pk=pk).update(lease=lease, lease_until=now + LEASE, attempts=F("attempts") + 1):
-            return Job.objects.filter(pk=pk, lease=lease).first()
-    return None
+    statement = _CLAIM.format(unless=_ANOTHER_ON_TRIAL if queue in Job.READS_FILES else "", lock=sql.for_update(True))
+    return next(iter(sql.fetch(Job, statement, queue=queue, now=now, lease=uuid4(), until=now + LEASE)), None)
 
 
 def due_queues() -> set[str]:
-    return set(_free(timezone.now()).values_list("queue", flat=True).distinct())
+    now = timezone.now()
+    free = Job.objects.filter(Q(lease_until=None) | Q(lease_until__lt=now), due_at__lte=now)
+    return set(free.values_list("queue", flat=True).distinct())
 
 
 def renew(jobs: Iterable[Job]) -> None:
@@ -72,7 +85,7 @@ def holding(job: Job) -> Iterator[Case]:
     """A transaction under the case's lock, which only the job's present holder can enter."""
     assert job.case_id
     with locked(job.case_id) as case:
-        if not _held(job).select_for_update().exists():
+        if not sql.fetch(Job, f"SELECT id FROM cases_job WHERE {_HELD} {sql.for_update()}", id=job.pk, lease=job.lease):
             raise LeaseLostError
         yield case
 
@@ -86,10 +99,9 @@ def report(job: Job, share_done: float) -> None:
 def finish(job: Job, again_in_s: float | None = None, delay_s: float = 0) -> None:
     """`delay_s` is the pause before a request that came during the run is served."""
     now = timezone.now()
-    soon = Value(now + timedelta(seconds=delay_s if again_in_s is None else min(delay_s, again_in_s)))
+    soon = now + timedelta(seconds=delay_s if again_in_s is None else min(delay_s, again_in_s))
     again = None if again_in_s is None else now + timedelta(seconds=again_in_s)
-    due_at = Choose(When(requests=job.requests, then=Value(again)), default=soon, output_field=DateTimeField())
-    _held(job).update(due_at=due_at, lease=None, lease_until=None, attempts=0, error="", share_done=0)
+    sql.change(_FINISH, id=job.pk, lease=job.lease, requests=job.requests, again=again, soon=soon)
 
 
 def fail(job: Job, error: str, rest_s: float | None = None) -> None:
@@ -101,13 +113,9 @@ def fail(job: Job, error: str, rest_s: float | None = None) -> None:
 
 
 def postpone(job: Job, pause_s: float, error: str = "") -> None:
-    """For a fault of the site and not of the job, which therefore keeps its attempts and waits for as long as it lasts."""
+    """For a fault of the site and not of the job, which keeps its attempts and waits for as long as that lasts."""
     due_at = timezone.now() + timedelta(seconds=pause_s)
     _held(job).update(due_at=due_at, lease=None, lease_until=None, attempts=job.attempts - 1, error=error)
-
-
-def _free(now: datetime) -> QuerySet[Job]:
-    return Job.objects.filter(Q(lease_until=None) | Q(lease_until__lt=now), due_at__lte=now)
 
 
 def _held(job: Job) -> QuerySet[Job]:

@@ -100,6 +100,7 @@ class Utterance(models.Model):
         ]
         indexes = [
             models.Index(fields=["case", "start", "number"]),
+            models.Index(fields=["case", "end"]),
             models.Index(fields=["case", "start", "number"], condition=models.Q(understood=False), name="waiting"),
         ]
 
