@@ -1,7 +1,12 @@
+import errno
 import logging
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import timedelta
+from uuid import uuid4
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 
 from cdss.cases import jobs
@@ -81,3 +86,53 @@ def test_a_periodic_task_comes_back_even_after_its_last_failure(db, monkeypatch)
         tasks.run(jobs.claim(Job.Queue.MEDIA), None)
     job = Job.objects.get(kind="tidy")
     assert "ValueError" in job.error and job.due_at > timezone.now() + timedelta(minutes=59)
+
+
+def test_workers_that_claim_at_once_never_share_a_job(transactional_db):
+    for _ in range(40):
+        jobs.request(None, "tidy", uuid4(), Job.Queue.CHORES)
+
+    def claim_all(_):
+        with closing(connection):
+            return [job.pk for job in iter(lambda: jobs.claim(Job.Queue.CHORES), None)]
+
+    with ThreadPoolExecutor(4) as pool:
+        claimed = [pk for own in pool.map(claim_all, range(4)) for pk in own]
+    assert sorted(claimed) == sorted(Job.objects.filter(kind="tidy").values_list("pk", flat=True))
+
+
+def test_beat_finds_delays_and_lapsed_leases_but_not_work_in_hand(case):
+    Job.objects.all().delete()
+    ask(case)
+    jobs.request(None, "tidy", uuid4(), Job.Queue.MEDIA, delay_s=60)
+    jobs.claim(Job.Queue.LIVE)
+    assert jobs.due_queues() == set()
+    Job.objects.filter(queue=Job.Queue.LIVE).update(lease_until=timezone.now() - timedelta(seconds=1))
+    Job.objects.filter(queue=Job.Queue.MEDIA).update(due_at=timezone.now())
+    assert jobs.due_queues() == {"live", "media"}
+
+
+def test_a_full_disk_uses_up_no_attempt(case, monkeypatch):
+    def full(job, recogniser):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(tasks.TASKS[Job.Kind.UNDERSTAND], full)
+    ask(case)
+    for _ in range(2 * jobs.MOST_ATTEMPTS):
+        Job.objects.update(due_at=timezone.now())
+        tasks.run(jobs.claim(Job.Queue.LIVE), None)
+    result = analysis_of(case)
+    assert result["pending"] and "disk is full" in result["problems"][0]
+
+
+def test_jobs_that_died_together_take_their_last_attempts_in_turn(db):
+    for queue in (Job.Queue.BATCH, Job.Queue.MEDIA):
+        jobs.request(None, "tidy", uuid4(), queue)
+    for _ in range(jobs.MOST_ATTEMPTS - 1):
+        assert jobs.claim(Job.Queue.BATCH) and jobs.claim(Job.Queue.MEDIA)
+        Job.objects.update(lease_until=timezone.now() - timedelta(seconds=1))
+    assert jobs.claim(Job.Queue.BATCH) and not jobs.claim(Job.Queue.MEDIA)
+    Job.objects.update(lease_until=timezone.now() - timedelta(seconds=1))
+    tasks.run(jobs.claim(Job.Queue.BATCH), None)
+    assert "interrupted 3 times" in Job.objects.get(queue=Job.Queue.BATCH).error
+    assert jobs.claim(Job.Queue.MEDIA).attempts == jobs.MOST_ATTEMPTS
