@@ -11,7 +11,7 @@ CASE, PAGE = "/api/v1/cases/<case_id>/", "/cases/<case_id>/"
 UPLOAD = f"{CASE}recordings/<recording_id>/"
 FILTERS = "since=2000-01-01&age_group=adult&alert=hypotension&review=to_review&state=recorded"
 A_MEGABYTE = {"headers": {"Range": "bytes=2000000-2999999"}}
-TICK = {"kind": "mark", "item": "airway", "state": "done"}
+TICK: dict[str, Any] = {"kind": "mark", "item": "airway", "state": "done"}
 NOTE, ACTION = {"time": 5, "text": "Well led"}, {"text": "Restock the airway trolley", "owner": "Pat"}
 PERIODS = {"recordings_days": 3000, "transcripts_days": 3000}
 WEBHOOK = {"url": NOWHERE, "events": ["case.ended"], "enabled": True}

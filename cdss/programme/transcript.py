@@ -13,11 +13,11 @@ from cdss.programme.sheets import as_csv
 from cdss.protocol.events import Heard, Noted
 from cdss.protocol.facts import Finding, Medication, Phase, Reading
 from cdss.protocol.result import section_of, value_of
+from recognition.training.labelled import UNLABELLED_FINDINGS
 
 COLUMNS = ("start", "end", "speaker", "text", "activity", "stage", "intention", "phase", "done", "values")
 # A tap follows the words that it is about by no more than this.
 TAPPED_WITHIN_S = 30
-UNLABELLED_FINDINGS = ("etco2_lost", "death")
 
 
 def labelled_transcript(case: Case) -> str:
