@@ -3,8 +3,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.processes import free_port
 from tests.browser.audit import audit
-from tests.integration.peers import Hl7Client, Receiver, free_port
+from tests.integration.peers import Hl7Client, Receiver
 
 
 @pytest.fixture

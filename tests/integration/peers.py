@@ -11,11 +11,6 @@ from hl7apy.core import Message
 from hl7apy.parser import parse_message
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
-
-
 class Peer:
     def __init__(self):
         self.port, self.requests, self._server = free_port(), [], None

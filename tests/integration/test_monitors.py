@@ -10,6 +10,7 @@ from hl7apy.parser import parse_message
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.processes import free_port
 from cdss.accounts.models import Bay
 from cdss.cases.analysis import analysis_of
 from cdss.cases.models import Case
@@ -18,7 +19,7 @@ from cdss.integration.monitors.listener import answer, listening_for_monitors
 from cdss.integration.monitors.messages import Message, RejectedError
 from cdss.integration.monitors.readings import beds_of
 from cdss.protocol.entries import POSSIBLE, End
-from tests.integration.peers import Hl7Client, free_port, obx, oru
+from tests.integration.peers import Hl7Client, obx, oru
 from tests.integration.site import fresh, new_case, send, tap
 
 HR, PULSE, SPO2, CUFF, CUFF_LOW, LINE, TEMP, CO2 = 147842, 149530, 150456, 150021, 150022, 150033, 188424, 151708

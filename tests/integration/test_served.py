@@ -11,9 +11,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from benchmarks.processes import free_port
 from benchmarks.server import CDSS
 from tests.browser.network import Network
-from tests.integration.peers import Fhir, free_port
+from tests.integration.peers import Fhir
 
 DOCS = Path(__file__).parents[2] / "docs"
 CODE = re.compile(r"^```(sh|python)\n(.*?)^```$", re.M | re.S)

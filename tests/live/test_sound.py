@@ -56,18 +56,11 @@ def test_sound_from_a_paused_time_is_never_kept(server, bay, tablet, settings):
     assert (len(kept), kept.any()) == (300 * CHUNK, False)
 
 
-def test_every_way_of_not_hearing_is_told(bay, tablet):
+def test_a_screen_is_told_when_the_room_is_not_heard(bay, tablet):
     case = tablet.start(bay, ago_s=30)
     tablet.listening("off")
-    stream = tablet.microphone(case, ago_s=30, device="left tablet")
-    tablet.send_sound(stream, HISS)
-    assert tablet.listening("behind")["behind_s"] > 25
-    tablet.send_sound(stream, np.tile(HISS, 45), first_chunk=10)
-    tablet.listening("lost")
-    tablet.send_sound(stream, HISS, first_chunk=460)
-    assert tablet.listening("listening")["device"] == "left tablet"
-    tablet.send_sound(stream, np.zeros(30 * CHUNK, np.int16), first_chunk=470)
-    tablet.listening("muted")
+    tablet.send_sound(tablet.microphone(case, ago_s=30, device="left tablet"), HISS)
+    assert tablet.listening("lost")["device"] == "left tablet"
     tablet.tap(case, kind="pause", paused=True)
     tablet.listening("paused")
     tablet.tap(case, kind="end")

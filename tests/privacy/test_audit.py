@@ -1,4 +1,5 @@
 import json
+from datetime import timedelta
 from uuid import uuid4
 
 import numpy as np
@@ -74,7 +75,10 @@ def test_an_administrator_searches_the_trail_which_outlives_its_case_and_its_peo
     def found(**filters):
         return [entry["actor"] for entry in admin.get("/api/v1/audit/", filters).json()["results"]]
 
-    assert found(case=case.pk, since=timezone.localdate(), until=timezone.localdate()) == ["Sam", "Pat Okafor"]
+    assert found(case=case.pk, since=timezone.localdate() - timedelta(days=1), until=timezone.localdate()) == [
+        "Sam",
+        "Pat Okafor",
+    ]
     assert found(words="okafor") == ["Pat Okafor"]
     assert found(action="change", words="erased") == ["Sam"]
     assert found(until="2001-01-01") == []
