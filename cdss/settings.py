@@ -87,7 +87,7 @@ if database_url := os.environ.get("CDSS_DATABASE_URL"):
         "keepalives_idle": 5,
         "keepalives_interval": 2,
         **DATABASES["default"].get("OPTIONS", {}),
-        # The pool's pauses between tries would grow with an outage, so it gives up soon and the next request tries again.
+        # The pool's pauses between tries would grow with an outage, so it gives up soon and leaves it to a request.
         "pool": {"min_size": 1, "max_size": 16, "timeout": 5, "reconnect_timeout": 1},
     }
 else:

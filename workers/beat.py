@@ -1,4 +1,4 @@
-"""Celery's beat. Its schedule is the job table: timed alerts, retries, lapsed leases and retention all fall due there."""
+"""Celery's beat. Its schedule is the job table, where timed alerts, retries, lapsed leases and retention fall due."""
 
 import signal
 import time

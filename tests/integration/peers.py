@@ -10,6 +10,8 @@ from uuid import uuid4
 from hl7apy.core import Message
 from hl7apy.parser import parse_message
 
+from benchmarks.processes import free_port
+
 
 class Peer:
     def __init__(self):
