@@ -4,6 +4,7 @@ import logging
 import time
 from collections import OrderedDict
 from collections.abc import Callable
+from dataclasses import dataclass
 from threading import Lock, Thread
 from typing import Any, Generic, TypeVar
 from uuid import UUID
@@ -18,9 +19,18 @@ logger = logging.getLogger(__name__)
 
 CASES_KEPT = 512
 FORGET_EVERY_S = 10
+# The case has ended, or another process serves it now.
+UNUSED_FOR_S = 1800
 
 T = TypeVar("T")
 _all: "WeakSet[PerCase[Any]]" = WeakSet()
+
+
+@dataclass
+class _Entry(Generic[T]):
+    revision: int
+    value: T
+    used_at: float = 0
 
 
 class PerCase(Generic[T]):
@@ -28,21 +38,22 @@ class PerCase(Generic[T]):
 
     def __init__(self, make: Callable[[], T]) -> None:
         self._make, self._lock = make, Lock()
-        self._kept: OrderedDict[UUID, tuple[int, T]] = OrderedDict()
+        self._kept: OrderedDict[UUID, _Entry[T]] = OrderedDict()
         _all.add(self)
         erasing.connect(self._forget)
         words_erased.connect(self._forget)
 
     def of(self, case: Case) -> T:
         with self._lock:
-            if case.pk not in self._kept or self._kept[case.pk][0] < case.revision:
-                self._kept[case.pk] = case.revision, self._make()
+            if case.pk not in self._kept or self._kept[case.pk].revision < case.revision:
+                self._kept[case.pk] = _Entry(case.revision, self._make())
             self._kept.move_to_end(case.pk)
+            entry = self._kept[case.pk]
+            entry.used_at = time.monotonic()
             if len(self._kept) > CASES_KEPT:
                 self._kept.popitem(last=False)
-            revision, value = self._kept[case.pk]
         # Whoever read the case before it was revised must add nothing to what is kept of it now.
-        return value if revision == case.revision else self._make()
+        return entry.value if entry.revision == case.revision else self._make()
 
     def clear(self) -> None:
         with self._lock:
@@ -50,13 +61,12 @@ class PerCase(Generic[T]):
 
     def forget_outdated(self) -> None:
         with self._lock:
-            kept = {(case_id, revision) for case_id, (revision, _) in self._kept.items()}
-        standing = Case.objects.filter(pk__in=[case_id for case_id, _ in kept]).values_list("pk", "revision")
-        outdated = kept - set(standing)
+            kept = dict(self._kept)
+        revisions = dict(Case.objects.filter(pk__in=kept).values_list("pk", "revision"))
         with self._lock:
-            for case_id, revision in outdated:
-                if case_id in self._kept and self._kept[case_id][0] == revision:
-                    del self._kept[case_id]
+            for case_id, entry in kept.items():
+                if revisions.get(case_id) != entry.revision or time.monotonic() - entry.used_at > UNUSED_FOR_S:
+                    self._kept.pop(case_id, None)
 
     def _forget(self, case: Case, **_: Any) -> None:
         with self._lock:

@@ -97,7 +97,7 @@ def test_a_running_case_is_summarised_seldom_and_an_ended_one_soon(live_case):
     assert waits_s(End(ended=True))[1] <= timedelta(seconds=3)
 
 
-def test_what_another_process_erased_or_revised_leaves_this_one(db):
+def test_what_another_process_erased_or_revised_leaves_this_one(db, monkeypatch):
     kept, cases = remembered.PerCase(list), [start_case(uuid4(), timezone.now()) for _ in range(3)]
     for case in cases:
         kept.of(case).append("words")
@@ -105,3 +105,6 @@ def test_what_another_process_erased_or_revised_leaves_this_one(db):
     Case.objects.filter(pk=cases[1].pk).update(revision=F("revision") + 1)
     remembered.forget_outdated()
     assert [kept.of(case) for case in cases] == [[], [], ["words"]]
+    monkeypatch.setattr(remembered, "UNUSED_FOR_S", -1)
+    remembered.forget_outdated()
+    assert kept.of(cases[2]) == []
