@@ -2,7 +2,6 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import chain, pairwise
 from math import inf
 from typing import Any, NamedTuple, assert_never
@@ -10,7 +9,7 @@ from typing import Any, NamedTuple, assert_never
 from cdss.protocol import rules
 from cdss.protocol.chart import Chart
 from cdss.protocol.checklist import ItemHistory, by_item
-from cdss.protocol.crossings import Age, Crossings
+from cdss.protocol.crossings import crossings
 from cdss.protocol.definition import Protocol
 from cdss.protocol.doses import is_implausible
 from cdss.protocol.events import Noted
@@ -36,9 +35,7 @@ def spans_of(condition: rules.Condition, chart: Chart, raised: Mapping[str, list
     memo, of = chart.memo, id(condition)
     match condition.kind:
         case "reading":
-            ages = memo.scan(_Ages, memo.call(_stated_ages, chart.patient)).ages
-            news = memo.merge(ages, chart.vitals.series(condition.measure), of=("ages", condition.measure))
-            return memo.call(Crossings.spans, memo.scan(Crossings, news, condition, of=of), of=of)
+            return crossings(condition, chart)
         case "open":
             codes = memo.call(Protocol.items_named_by, chart.protocol, condition, of=of)
             return memo.call(_open, [chart.items[code] for code in codes], of=of)
@@ -75,18 +72,6 @@ def _open(items: list[ItemHistory]) -> list[Span]:
     return [Span(0, max(min(item.settled_at, item.likely_at) for item in items))]
 
 
-def _stated_ages(patient: Patient) -> Trail[Noted[Any]]:
-    return Trail(patient.accepted.get("age", []))
-
-
-@dataclass
-class _Ages:
-    ages: Trail[Age] = EMPTY
-
-    def take(self, age: Noted[Any]) -> None:
-        self.ages = self.ages.plus(Age(age.time, age.fact.value))
-
-
 def _found(condition: rules.Found, stated: Sequence[Noted[Finding]]) -> list[Stretch]:
     stretches, contradicted = [], inf
     for noted in reversed([*stated]):
@@ -100,7 +85,7 @@ def _found(condition: rules.Found, stated: Sequence[Noted[Finding]]) -> list[Str
 def _done(condition: rules.Done, chart: Chart) -> list[Stretch]:
     ticks = chart.ticks(*condition.items)
     if condition.again_after_s is None:
-        return [Stretch(first := ticks[0], first.time, inf)] if ticks else []
+        return [Stretch(ticks[0], ticks[0].time, inf)] if ticks else []
     claims = [by_item(chart.record, ItemClaim)[code] for code in condition.items]
     lost = chart.findings["etco2_lost"] if "intubation" in condition.items else EMPTY
     return chart.memo.call(_done_anew, condition.again_after_s, ticks, claims, lost, of=id(condition))

@@ -1,14 +1,16 @@
-"""When a series of readings is past a rule's threshold."""
+"""When a series is past a rule's threshold."""
 
 from dataclasses import dataclass
 from math import inf
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from cdss.protocol.chart import Chart
 from cdss.protocol.events import Noted
 from cdss.protocol.facts import Reading
 from cdss.protocol.grounds import NO_GROUNDS, Grounds
 from cdss.protocol.rules import Crossed
+from cdss.protocol.series import series_of
 from cdss.protocol.spans import Span
 from cdss.protocol.trail import EMPTY, Trail
 from cdss.protocol.vitals import Point
@@ -18,13 +20,24 @@ SAMPLES_WITHIN_S = 660
 VALUE = attrgetter("value")
 
 
-class Age(NamedTuple):
+def crossings(condition: Crossed, chart: Chart) -> list[Span]:
+    memo, of = chart.memo, id(condition)
+    ages = memo.call(Trail, memo.each(_age, chart.patient.accepted.get("age", [])))
+    news = memo.merge(ages, series_of(condition.measure, chart), of=("ages", condition.measure))
+    return memo.call(_Crossings.spans, memo.scan(_Crossings, news, condition, of=of), of=of)
+
+
+class _Age(NamedTuple):
     time: float
     years: float
 
 
+def _age(stated: Noted[Any]) -> _Age:
+    return _Age(stated.time, stated.fact.value)
+
+
 @dataclass(eq=False)
-class Crossings:
+class _Crossings:
     """Takes the points or readings of the series, and among them the ages: a new one has the latest judged again."""
 
     condition: Crossed
@@ -44,8 +57,8 @@ class Crossings:
     def spans(self) -> list[Span]:
         return [*self.ended, *([] if self.since is None else [self._run(self.since, inf)])]
 
-    def take(self, news: Point | Noted[Reading] | Age) -> None:
-        if isinstance(news, Age):
+    def take(self, news: Point | Noted[Reading] | _Age) -> None:
+        if isinstance(news, _Age):
             before, self.threshold = self.threshold, self.condition.threshold(news.years)
             if self.latest and self.threshold != before:
                 self._judge(self.latest._replace(time=news.time))

@@ -1,6 +1,5 @@
 """The facts of a log that still stand, by kind and in their true order, whatever the order in which they arrived."""
 
-import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable
@@ -8,12 +7,13 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Any, TypeVar
 
-from cdss.protocol.corrections import Boundaries, Relabel, Reword
-from cdss.protocol.entries import End, targets_of
-from cdss.protocol.events import LONGEST_CASE_S, Event, Heard, Monitored, Noted, Watched, source_of
-from cdss.protocol.facts import Medication, Outlook
+from cdss.protocol.corrections import Boundaries
+from cdss.protocol.entries import End
+from cdss.protocol.events import LONGEST_CASE_S, Event, Heard, Monitored, Noted, Watched
+from cdss.protocol.facts import Outlook
 from cdss.protocol.memo import Memo
-from cdss.protocol.standing import Standing, same_dose, withdrawn
+from cdss.protocol.reach import Reach, reaches_back
+from cdss.protocol.standing import Standing, withdrawn
 from cdss.protocol.trail import EMPTY, TIME, Trail, trail_of
 
 F = TypeVar("F")
@@ -65,20 +65,20 @@ class Record:
         self._by_type = {kind: Trail(facts) for kind, facts in by_type.items()}
         self._spoken_until = max((event.time for event, _ in self.heard), default=0.0)
         self._last_number = max((heard.number for _, heard in self.heard), default=0)
-        self._said = _PeopleSaid(standing)
+        self._reach = Reach(standing)
 
     def _extend(self, earlier: "Record") -> bool:
         known = len(earlier.events)
-        if self.events.shared_with(earlier.events) < known or earlier._said.reworded:
+        if self.events.shared_with(earlier.events) < known or earlier._reach.reworded:
             return False
         self.heard, self.entries, self.watched = earlier.heard, earlier.entries, earlier.watched
-        self.removed, self._said, self._by_type = earlier.removed, earlier._said, dict(earlier._by_type)
+        self.removed, self._reach, self._by_type = earlier.removed, earlier._reach, dict(earlier._by_type)
         self._spoken_until, self._last_number = earlier._spoken_until, earlier._last_number
         return all(map(self._add, self.events[known:]))
 
     def _add(self, event: Event) -> bool:
         """False if there may be more to it than adding its facts."""
-        if event.afterwards or any(map(self._said.bears_on, event.facts)):
+        if event.afterwards or any(map(self._reach.bears_on, event.facts)):
             return False
         match event.body:
             case Heard():
@@ -93,12 +93,12 @@ class Record:
 
     def _add_heard(self, event: Event, heard: Heard) -> bool:
         is_late = self.heard and heard.utterance.start < self.heard[-1][1].utterance.start
-        if is_late or heard.number <= self._last_number or f"u{heard.number}" in self._said.sources:
+        if is_late or heard.number <= self._last_number or f"u{heard.number}" in self._reach.sources:
             return False
         self.heard = self.heard.plus((event, heard))
         self._spoken_until, self._last_number = max(self._spoken_until, event.time), heard.number
         for noted in withdrawn(self.heard, len(self.heard) - 1):
-            if self._said.bears_on(noted):
+            if self._reach.bears_on(noted):
                 return False
             facts = self.of(type(noted.fact))
             at = bisect_left(facts, noted.time, key=TIME)
@@ -108,7 +108,7 @@ class Record:
 
     def _add_entry(self, event: Event) -> bool:
         is_late = self.entries and (event.time, event.seq) < (self.entries[-1].time, self.entries[-1].seq)
-        if is_late or self._said.reviewed or _sources_named(event) or _doses(event) or event.body.kind == "undo":
+        if is_late or self._reach.reviewed or reaches_back(event):
             return False
         self.entries = self.entries.plus(event)
         self._index(event)
@@ -117,32 +117,6 @@ class Record:
     def _index(self, event: Event) -> None:
         for noted in {noted.id: noted for noted in event.facts}.values():
             self._by_type[type(noted.fact)] = self.of(type(noted.fact)).placed(noted, _place)
-
-
-class _PeopleSaid:
-    """The reach of a log's entries and corrections: which facts they could change, should those come later."""
-
-    def __init__(self, standing: Standing) -> None:
-        self.reviewed = bool(standing.corrections)
-        self.reworded = any(isinstance(event.body, Reword) for event in standing.corrections)
-        self.sources = {source for event in standing.entries for source in _sources_named(event)}
-        self._doses = [dose for event in standing.entries for dose in _doses(event)]
-
-    def bears_on(self, noted: Noted[Any]) -> bool:
-        is_twin = type(noted.fact) is Medication and any(same_dose(noted, dose) for dose in self._doses)
-        return is_twin or source_of(noted.id) in self.sources
-
-
-def _sources_named(entry: Event) -> list[str]:
-    if isinstance(entry.body, Relabel):
-        return [f"u{entry.body.number}"]
-    # A sender chooses its command's id, which may look like an utterance's.
-    own = re.findall(r"^u\d+\b", entry.id)
-    return [*own, *map(source_of, targets_of(entry.body))]
-
-
-def _doses(entry: Event) -> list[Noted[Medication]]:
-    return [noted for noted in entry.facts if isinstance(noted.fact, Medication) and noted.fact.status == "given"]
 
 
 def _outlook(event: Event, watched: Watched) -> Noted[Outlook]:

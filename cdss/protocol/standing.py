@@ -30,9 +30,7 @@ class Standing:
                     spoken.append(event)
                 case Monitored():
                     measured.append(event)
-                case Watched():
-                    pass
-                case _:
+                case body if not isinstance(body, Watched):
                     entries.append(event)
         undone = {event.body.seq for event in entries if isinstance(event.body, Undo)}
         entries = [event for event in entries if not (event.afterwards and event.seq in undone)]
