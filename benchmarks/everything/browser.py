@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 from uuid import UUID
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Error, Page, sync_playwright
 
 from benchmarks.everything.timing import Results, Run, Timing, repeated
 from benchmarks.server import Server
@@ -32,8 +32,16 @@ SCROLL = """async ([selector, across, down, frames]) => {
 
 
 def time_serving(data: Path, case_id: UUID) -> Results:
+    try:
+        return _serving(data, case_id)
+    except (RuntimeError, Error) as error:
+        return {"cdss serve and the review page": f"NOT TIMED: {error}"}
+
+
+def _serving(data: Path, case_id: UUID) -> Results:
     begun = time.perf_counter()
-    with Server(data) as server:
+    # One process needs no Redis.
+    with Server(data, environment={"CDSS_REDIS_URL": ""}) as server:
         server.client().get("/healthz").raise_for_status()
         results: Results = {"cdss serve, until it answers": Timing(Run(time.perf_counter() - begun), [])}
         with sync_playwright() as driver:

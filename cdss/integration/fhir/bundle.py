@@ -10,7 +10,6 @@ from cdss.integration.fhir.observations import observations
 from cdss.integration.fhir.provenance import Vouching
 from cdss.integration.fhir.subject import Subject
 from cdss.integration.fhir.treatment import administrations, confirmed_tick, procedures
-from cdss.programme.report import report_pdf
 from cdss.protocol.chart import Chart
 from cdss.protocol.definition import Item
 from cdss.review.state import review_of
@@ -97,6 +96,9 @@ def _item(chart: Chart, subject: Subject, item: Item) -> Json:
 
 
 def _report(vouching: Vouching) -> Json:
+    # Or every worker would load the PDF library, which only one of them uses.
+    from cdss.programme.report import report_pdf
+
     subject, title = vouching.subject, "Trauma resuscitation report"
     attachment = {
         "contentType": "application/pdf",
