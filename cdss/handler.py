@@ -1,6 +1,7 @@
 """Answers a request on one thread. Django would hand it to a thread and back twice for each middleware."""
 
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from asgiref.sync import async_to_sync, sync_to_async
@@ -8,9 +9,13 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase
 from servestatic.middleware import ServeStaticMiddleware  # type: ignore[import-untyped]
 
+from cdss.accounts.sockets import with_database
 from cdss.cases.spooling import EncryptedBodies
 
 Respond = Callable[[HttpRequest], HttpResponseBase]
+
+# Used again, since a new thread must open SQLite anew. They are many, since a reader of the event feed waits on one.
+_threads = ThreadPoolExecutor(1000, "request")
 
 
 class OneThread(EncryptedBodies):
@@ -18,7 +23,8 @@ class OneThread(EncryptedBodies):
         super().load_middleware(is_async=False)
 
     async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
-        return await sync_to_async(self.get_response)(request)
+        respond = sync_to_async(with_database, thread_sensitive=False, executor=_threads)
+        return await respond(self.get_response, request)
 
 
 def static_files(get_response: Respond) -> Respond:
