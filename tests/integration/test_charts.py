@@ -3,7 +3,7 @@ import json
 import pytest
 
 from cdss.cases.errors import ConflictError
-from cdss.integration.fhir import bundle, sending
+from cdss.integration.fhir import sending
 from cdss.integration.models import ChartCopy, FhirServer, Identity
 from cdss.privacy.erasure import erase
 from cdss.protocol.entries import Enter, Mark
@@ -17,7 +17,7 @@ WRONG = "entered-in-error"
 
 @pytest.fixture(autouse=True)
 def quick_report(monkeypatch):
-    monkeypatch.setattr(bundle, "report_pdf", lambda case, for_chart: b"%PDF")
+    monkeypatch.setattr("cdss.programme.report.report_pdf", lambda case, for_chart: b"%PDF")
 
 
 @pytest.fixture
