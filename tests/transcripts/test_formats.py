@@ -31,7 +31,8 @@ def test_every_tool_gives_the_same_turns_whatever_the_files_name(read, tmp_path,
 
 
 def test_a_recording_is_not_taken_for_a_transcript(tmp_path):
-    assert not is_transcript(save(tmp_path / "blob", b"RIFF\xff\0\0\0WAVE"), "blob")
+    assert not is_transcript(save(tmp_path / "blob", b"RIFF\xff\0\0\0WAVE"), "misnamed.csv")
+    assert not is_transcript(save(tmp_path / "blob", b"\xff\xfb\x90\n1\xe0\t2\t\xa0\xff"), "blob")
 
 
 @pytest.mark.parametrize(

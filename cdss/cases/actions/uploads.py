@@ -30,7 +30,7 @@ def add_upload(
     with staged(case_id, file) as stored:
         # A retry after a crash gets the same id, and so replaces whatever file the crash left.
         recording = Recording(uuid5(case_id, digest.hexdigest()), case_id, name=name, offset_s=offset_s, closed=True)
-        recording.kind, recording.timed = _kind(Stored(stored), name)
+        recording.kind, recording.timed = _kind(Stored(stored, name), name)
         recording.sha256 = digest.hexdigest()
         with transaction.atomic():
             if new_case_at:

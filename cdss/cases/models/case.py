@@ -58,7 +58,8 @@ class Case(models.Model):
 
     def redacted(self) -> list[tuple[float, float]]:
         """The stretches of which no sound may be kept, even if it comes again."""
-        return [(time, body["end"]) for time, body in self.events.filter(kind="redact").values_list("time", "body")]
+        stretches = self.events.filter(kind="redact").order_by("time").values_list("time", "body")
+        return [(time, body["end"]) for time, body in stretches]
 
     def spoken_until(self) -> float:
         return float(self.utterances.aggregate(end=models.Max("end", default=0))["end"])

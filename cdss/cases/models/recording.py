@@ -50,7 +50,7 @@ class Recording(models.Model):
 
     @property
     def uploaded(self) -> Stored:
-        return Stored(str(self.upload))
+        return Stored(str(self.upload), self.name)
 
     @property
     def start_s(self) -> float:

@@ -84,7 +84,7 @@ def _store(case: Case, monitor: Monitor, message: Message, samples: list[Sample]
         for (age_s, continuous), named in sorted(sets.items(), reverse=True):
             taken, time = list(named.values()), time_of(case, made_at - timedelta(seconds=age_s))
             name = _name(monitor, message, taken)
-            seen.append(_seen(case, name, taken))
+            seen.append(_seen(case, name))
             if not seen[-1] and _is_news(case, monitor, taken, time):
                 readings = tuple(Reading(name=sample.signal.name, value=sample.value) for sample in taken)
                 body = Monitored(readings=readings, continuous=tuple(r.name for r in readings if continuous))
@@ -93,13 +93,14 @@ def _store(case: Case, monitor: Monitor, message: Message, samples: list[Sample]
 
 
 def _name(monitor: Monitor, message: Message, taken: list[Sample]) -> str:
-    return f"monitor-{message.digest[:24]}-{hashlib.sha256(repr((monitor.pk, taken)).encode()).hexdigest()[:24]}"
-
-
-def _seen(case: Case, name: str, taken: list[Sample]) -> bool:
     # A single measurement is known by its own time, in whichever message it comes.
     dated = all(sample.own_time and not sample.signal.continuous for sample in taken)
-    if case.events.filter(kind="monitor", command_id__endswith=name.rpartition("-")[2] if dated else name).exists():
+    source = "" if dated else message.digest
+    return f"monitor-{hashlib.sha256(repr((source, monitor.pk, taken)).encode()).hexdigest()[:48]}"
+
+
+def _seen(case: Case, name: str) -> bool:
+    if case.events.filter(command_id=name).exists():
         return True
     # A retransmission of what was sent for the bay's last patient must not reach this one.
     earlier = list(Case.objects.filter(bay=case.bay_id).order_by("-started_at").values_list("pk", flat=True)[1:2])

@@ -37,15 +37,20 @@ TO_SAVE_AS = dict.fromkeys((".xls", ".ods", ".numbers"), ".xlsx or .csv") | dict
 )
 SUFFIXES = (*BY_SUFFIX, *WORKBOOKS, *TO_SAVE_AS)
 OPENING_BYTES = 8192
+RECORDING = re.compile(rb"RIFF....(WAVE|AVI )|OggS\0|fLaC|ID3[\x02-\x04]|\x1aE\xdf\xa3|#!AMR|\0...ftyp", re.S)
 ZIP = b"PK\x03\x04"
 
 
 def is_transcript(path: Openable, name: str) -> bool:
     """By its name, or else by how it opens, since an upload's name may say nothing."""
-    if name.lower().endswith(SUFFIXES):
-        return True
     opening = _bytes(path, OPENING_BYTES)
-    return opening.startswith(ZIP) or _by_content(_decoded(opening, "replace")) is not None
+    if RECORDING.match(opening):
+        return False
+    if name.lower().endswith(SUFFIXES) or opening.startswith(ZIP):
+        return True
+    text = _decoded(opening, "replace")
+    # The bytes of a sound could look like a row by chance. Only the last character may be cut in two.
+    return "\0" not in text and "\ufffd" not in text[:-1] and _by_content(text) is not None
 
 
 def read_rows(path: Openable, name: str) -> Rows:
