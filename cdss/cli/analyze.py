@@ -1,3 +1,5 @@
+import atexit
+import gc
 import json
 import sys
 from pathlib import Path
@@ -39,6 +41,8 @@ def analyze(files: tuple[Path, ...], out: Path | None) -> None:
                     click.echo(summary(click.format_filename(path), result))
             _tell(path, problems)
             troubled |= bool(problems)
+    # Or Python would spend half a second on its way out, looking for garbage among torch's objects.
+    atexit.register(gc.freeze)
     sys.exit(troubled)
 
 

@@ -56,10 +56,14 @@ class Case(models.Model):
             if body["paused"] and not body["after_silence"]
         ]
 
+    def redactions(self) -> dict[int, tuple[float, float]]:
+        """By their events' numbers. They are read from the log's rows, so that no later event can lift one."""
+        rows = self.events.filter(kind="redact").order_by("time").values_list("seq", "time", "body")
+        return {seq: (time, body["end"]) for seq, time, body in rows}
+
     def redacted(self) -> list[tuple[float, float]]:
         """The stretches of which no sound may be kept, even if it comes again."""
-        stretches = self.events.filter(kind="redact").order_by("time").values_list("time", "body")
-        return [(time, body["end"]) for time, body in stretches]
+        return list(self.redactions().values())
 
     def spoken_until(self) -> float:
         return float(self.utterances.aggregate(end=models.Max("end", default=0))["end"])
