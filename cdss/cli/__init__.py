@@ -1,5 +1,7 @@
 """The `cdss` command. Each command imports what it needs when it runs, so that help comes at once."""
 
+import gc
+
 import click
 
 from cdss.cli.access import link, token
@@ -41,3 +43,5 @@ from cdss.cli.train import train
 @click.version_option(package_name="cdss")
 def main() -> None:
     """A trauma checklist that listens."""
+    # Importing torch makes very many objects, and each collection would walk them all.
+    gc.set_threshold(50_000)
