@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from errno import EINVAL
+from functools import partial
 from pathlib import PurePath
 from types import SimpleNamespace
 from typing import IO
@@ -52,5 +54,13 @@ def _opened(file: IO[bytes]) -> InputContainer:
 def _open(file: IO[bytes], layout: str | None, options: dict[str, str], seekable: bool = True) -> InputContainer:
     file.seek(0)
     # It gets no name, so a file is read alike under any, and as an upload.
-    nameless = SimpleNamespace(read=file.read, **{"seek": file.seek, "tell": file.tell} if seekable else {})
+    nameless = SimpleNamespace(read=file.read, **{"seek": partial(_seek, file), "tell": file.tell} if seekable else {})
     return av.open(nameless, "r", layout, container_options=_GUARDS | options, metadata_errors="replace")
+
+
+def _seek(file: IO[bytes], offset: int, whence: int) -> int:
+    """A damaged file can point anywhere. That is no fault of the disk, and FFmpeg copes if it is told so."""
+    try:
+        return file.seek(offset, whence)
+    except (OSError, ValueError, OverflowError):
+        return -EINVAL

@@ -125,6 +125,15 @@ def test_another_error_is_not_taken_for_a_lack_of_memory():
         Shrinking().run(lambda batch: torch.ones(2) @ torch.ones(3), range(4))
 
 
+def test_an_open_room_changes_no_word_of_a_file(transcriber, case, monkeypatch):
+    def heard(room_is_open):
+        monkeypatch.setattr(Batcher, "_room_is_open", lambda _: room_is_open)
+        return list(transcriber.transcribe([case[10 * SAMPLE_RATE : 40 * SAMPLE_RATE]]))
+
+    assert len(alone := heard(False)) > 5
+    assert heard(True) == alone
+
+
 def test_a_full_gpu_changes_no_word(transcriber, lines, monkeypatch):
     spoken = [Clip(line[: 2 * SAMPLE_RATE], 0, 0, 2) for line in lines[2:6]]
     whole, run, room = transcriber.hear(spoken), Decoder._run, 1

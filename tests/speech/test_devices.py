@@ -4,7 +4,6 @@ import io
 import struct
 from base64 import b64decode
 from contextlib import suppress
-from fractions import Fraction
 
 import av
 import numpy as np
@@ -16,28 +15,7 @@ from playwright.sync_api import sync_playwright
 from recognition.audio.decode import SAMPLE_RATE, Sound
 from recognition.audio.truncation import lacks_bytes, unindexed_media
 from recognition.errors import UnreadableFileError
-from tests.speech.media import bursts, cut, likeness, read, write
-
-
-def tracks(path, sounds, codec, rate=SAMPLE_RATE, picture=None, bit_rate=64_000, options=None):
-    """A second of each track in turn, as a camera interleaves them."""
-    random = np.random.default_rng(0)
-    with av.open(path, "w", options=options or {}) as file:
-        if picture:
-            quiet = {"preset": "ultrafast", "tune": "zerolatency", "x265-params": "log-level=none"}
-            video = file.add_stream(picture, 1, quiet, width=64, height=64)
-        streams = [file.add_stream(codec, rate, layout="mono", bit_rate=bit_rate) for _ in sounds]
-        for second in range(len(sounds[0]) // SAMPLE_RATE):
-            for stream, sound in zip(streams, sounds, strict=True):
-                part = np.asarray(sound[None, second * SAMPLE_RATE :][:, :SAMPLE_RATE], np.float32)
-                frame = av.AudioFrame.from_ndarray(part, "flt", "mono")
-                frame.sample_rate, frame.pts, frame.time_base = SAMPLE_RATE, second * SAMPLE_RATE, Fraction(1, 16000)
-                file.mux(stream.encode(frame))
-            if picture:
-                file.mux(video.encode(av.VideoFrame.from_ndarray(random.integers(0, 255, (64, 64, 3), np.uint8))))
-        for stream in file.streams:
-            file.mux(stream.encode())
-    return path
+from tests.speech.media import bursts, cut, likeness, read, tracks, write
 
 
 @pytest.mark.parametrize(("name", "codec"), [("a.wav", "pcm_mulaw"), ("a.ul", "pcm_mulaw"), ("a.al", "pcm_alaw")])

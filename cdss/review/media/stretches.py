@@ -1,4 +1,4 @@
-"""The redacted stretches of a case. They are read from the log's rows, so that no later event can lift one."""
+"""The redacted stretches of a case, and how they are blanked."""
 
 from typing import Any, NamedTuple
 
@@ -14,8 +14,7 @@ class Stretch(NamedTuple):
 
 
 def stretches_of(case: Case) -> list[Stretch]:
-    rows = case.events.filter(kind="redact").values_list("time", "body", "seq")
-    return [Stretch(time, body["end"], seq) for time, body, seq in rows]
+    return [Stretch(start, end, seq) for seq, (start, end) in case.redactions().items()]
 
 
 def blank(values: NDArray[Any], start_s: float, per_second: int, stretches: list[Stretch]) -> None:

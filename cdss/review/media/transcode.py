@@ -98,15 +98,16 @@ def _encoded_picture(source: Openable, copy: OutputContainer, blanked: list[Stre
 def _encoded_sound(source: Openable, copy: OutputContainer, blanked: list[Stretch]) -> Encoded | None:
     try:
         blocks = Sound(source).blocks()
+        first = next(blocks)
     except UnreadableFileError:
         return None
     track = copy.add_stream("aac", SAMPLE_RATE, layout="mono", bit_rate=48_000)
 
     def encode() -> Encoded:
         done = 0
-        # It is raised at the end of a track that is silent or damaged, which recognition has already reported.
+        # What goes wrong further on, recognition has already reported.
         with suppress(UnreadableFileError):
-            for block in blocks:
+            for block in chain([first], blocks):
                 blank(block, done / SAMPLE_RATE, SAMPLE_RATE, blanked)
                 frame = av.AudioFrame.from_ndarray(block.reshape(1, -1), "s16", "mono")
                 frame.sample_rate, frame.pts = SAMPLE_RATE, done
