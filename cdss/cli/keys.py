@@ -89,9 +89,11 @@ def _audited(what: str, action: str = "change") -> Iterator[None]:
 
 @contextmanager
 def explained() -> Iterator[None]:
+    from django.core.exceptions import ImproperlyConfigured
+
     from cdss.cases.errors import RefusedError
 
     try:
         yield
-    except (RefusedError, OSError) as error:
+    except (ImproperlyConfigured, RefusedError, OSError) as error:
         raise click.ClickException(str(error)) from error

@@ -1,5 +1,8 @@
+import logging
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.log import log_response
 from drf_spectacular.utils import extend_schema
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from rest_framework.request import Request
@@ -11,11 +14,17 @@ from cdss.operations import queues, readiness
 from cdss.operations.backups.making import last_backup
 from cdss.operations.metrics import SiteMetrics
 
+logger = logging.getLogger(__name__)
+
 
 @needs(Ability.PUBLIC)
 def readyz(request: HttpRequest) -> HttpResponse:
-    ready = all(finding.passed for finding in readiness.findings())
-    return HttpResponse("ok\n" if ready else "not ready\n", content_type="text/plain", status=200 if ready else 503)
+    if not (failed := [finding.name for finding in readiness.findings() if not finding.passed]):
+        return HttpResponse("ok\n", content_type="text/plain")
+    response = HttpResponse("not ready\n", content_type="text/plain", status=503)
+    # In place of Django's own line, which would not say why.
+    log_response("Not ready: %s", ", ".join(failed), response=response, logger=logger, level="warning")
+    return response
 
 
 @needs(Ability.READ_METRICS)

@@ -80,7 +80,7 @@ def test_an_administrator_sets_the_site_up_and_holds_and_erases_a_case(visitor, 
     audit(page, "case-privacy")
     submit(page, "Place a hold", {"Reason or reference": "Inquest 2027/14"})
     expect(page.get_by_text("cannot be erased")).to_be_visible()
-    for name in ("people", "tokens", "retention", "keys", "audit"):
+    for name in ("people", "tokens", "retention", "keys", "audit", "system"):
         page.goto(f"/settings/{name}/" + f"?case={case}" * (name == "audit"))
         audit(page, name)
     page.goto(f"/cases/{case}/privacy/")

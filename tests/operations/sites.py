@@ -14,8 +14,8 @@ from benchmarks.server import CDSS
 PASSPHRASE = "a long enough passphrase"
 NAME = "zebulon"
 LIVE, POSTED, STREAM = (UUID(int=number) for number in (1, 2, 3))
-# Where no bytecode is kept, compiling takes most of each command's time.
-BYTECODE = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(Path(os.environ["CDSS_DATA"], "bytecode"))}
+# Without bytecode, compiling takes most of each command's time.
+BYTECODE = {"PYTHONDONTWRITEBYTECODE": ""}
 
 
 class Site:
@@ -28,7 +28,7 @@ class Site:
         return self._run([*CDSS, *arguments], status)
 
     def call(self, *functions):
-        """What the last of these functions of this module returns there."""
+        """What each of these functions of this module returns there."""
         return json.loads(self._run([sys.executable, "-m", __name__, *functions], 0).splitlines()[-1])
 
     def _run(self, command, status):
@@ -184,4 +184,4 @@ if __name__ == "__main__":
     from cdss.cli.database import open_database
 
     open_database()
-    print(json.dumps([globals()[name]() for name in sys.argv[1:]][-1]))
+    print(json.dumps([globals()[name]() for name in sys.argv[1:]]))

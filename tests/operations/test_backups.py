@@ -71,7 +71,7 @@ def test_a_backup_taken_during_a_live_case_restores_to_the_same_analyses_and_sou
         str(sites.POSTED),
     }
     assert not [path for path in there.data.rglob("*") if path.stat().st_mode & 0o077 and path.suffix != ".lock"]
-    found = there.call("carry_on")
+    [found] = there.call("carry_on")
     assert found.pop("chunks") >= expected.pop("chunks") and found == expected
     assert found["plays"] and found["found"] == 1 and found["posted"]["values"][0]["value"] == 84
 
@@ -80,7 +80,7 @@ def test_a_backup_taken_during_a_live_case_restores_to_the_same_analyses_and_sou
     assert sites.contents(there.data) == before
 
 
-def test_a_restore_that_is_refused_says_why_and_can_be_tried_again(here, tmp_path):
+def test_a_restore_that_is_refused_says_why_and_keeps_nothing(here, tmp_path):
     _, uncopied = making.back_up(backup := tmp_path / "site.backup", None)
     assert uncopied == {keys.current_id()}
     (key_file := tmp_path / "keys.backup").write_bytes(keyring.backup(PASSPHRASE))
@@ -96,14 +96,14 @@ def test_a_restore_that_is_refused_says_why_and_can_be_tried_again(here, tmp_pat
     with closing(sqlite3.connect(there.data / "cdss.sqlite3")) as database:
         assert not database.execute("SELECT * FROM sqlite_master").fetchall()
         assert not list((there.data / "recordings").iterdir()) and not there.keys.exists()
-    assert "2 cases" in there.cdss("restore", backup, "--keys", key_file)
+    assert "2 cases" in there.cdss("restore", backup, "--keys", key_file, "--check") and not there.keys.exists()
 
 
 @pytest.mark.parametrize("backup", RELEASED, ids=lambda path: path.stem)
 def test_the_backup_of_every_release_restores(backup, tmp_path):
     site = Site(tmp_path)
     site.cdss("restore", backup)
-    found, expected = site.call("carry_on"), json.loads(backup.with_suffix(".json").read_text())
+    [found], expected = site.call("carry_on"), json.loads(backup.with_suffix(".json").read_text())
     assert {name: found[name] for name in expected} == expected
     assert found["posted"]["values"][0]["value"] == 84 and found["live"]["done"][0]["item"] == "airway"
 
@@ -111,7 +111,7 @@ def test_the_backup_of_every_release_restores(backup, tmp_path):
 def test_a_site_moves_to_postgres_whole_and_its_backup_comes_back_to_sqlite(services, tmp_path):
     old, back = Site(tmp_path / "old"), Site(tmp_path / "back")
     new = Site(tmp_path / "new", CDSS_DATABASE_URL=services.new_database("moved"))
-    expected = old.call("fill", "add_nul", "describe")
+    *_, expected = old.call("fill", "add_nul", "describe")
     with closing(sqlite3.connect(old.data / "cdss.sqlite3")) as running:
         running.execute("SELECT * FROM cases_case")
         assert "Stop it first" in new.cdss("move", old.data, "--keys", old.keys, status=1)
@@ -123,8 +123,8 @@ def test_a_site_moves_to_postgres_whole_and_its_backup_comes_back_to_sqlite(serv
     assert "of which there is no backup" in new.cdss("backup", tmp_path, status=1)
     back.environment["CDSS_KEYS"] = str(new.keys)
     back.cdss("restore", *tmp_path.glob("cdss-*Z.backup"))
-    assert new.call("carry_on") == back.call("carry_on") == expected
-    assert new.call("erase_and_scrub") == [True, True, False]
+    assert back.call("carry_on") == [expected]
+    assert new.call("carry_on", "erase_and_scrub") == [expected, [True, True, False]]
 
 
 def test_sound_that_is_redacted_while_it_is_read_is_read_again(here):
@@ -151,6 +151,13 @@ def test_every_key_that_a_file_needs_must_be_at_hand(here, tmp_path):
         restoring.check(archive.Archive(file), restoring.KeysAtHand.here())
     held, _ = making.back_up(tmp_path / "later.backup", None)
     assert held.lost_key_ids == {first}
+
+
+def test_a_backup_stops_before_it_fills_the_sites_own_disk(here, tmp_path, monkeypatch):
+    monkeypatch.setattr(making, "TOO_LITTLE_BYTES", 2**60)
+    with pytest.raises(RefusedError, match="another disk"):
+        making.back_up(tmp_path / "site.backup", None)
+    assert not list(tmp_path.glob("*.backup*")) and not making.last_backup()
 
 
 def written(files, migrations=()):

@@ -24,6 +24,8 @@ EVERYTHING = [*Job.Queue.values, presence.BEAT]
 @pytest.fixture(autouse=True)
 def patient(transactional_db, monkeypatch):
     """Checks run in other threads, which see only what is committed."""
+    # One that an earlier test began may still be running.
+    checks.run(readiness.CHECKS, 60)
     monkeypatch.setattr(readiness, "FRESH_S", 0)
     monkeypatch.setattr(readiness, "WITHIN_S", 60)
     monkeypatch.setattr(readiness, "free_bytes", lambda: 10**11)
@@ -38,12 +40,13 @@ def readyz():
 
 
 @pytest.mark.parametrize("missing", ["live", "training", "beat"])
-def test_strangers_learn_only_the_status_and_administrators_the_cause(missing):
+def test_strangers_learn_only_the_status_and_administrators_the_cause(missing, caplog):
     admin = client_as(Role.ADMINISTRATOR)
     presence.report(EVERYTHING)
     assert readyz() == (200, "ok\n") and "needs attention" not in admin.get("/settings/").text
     presence.report(set(EVERYTHING) - {missing})
     assert readyz() == (503, "not ready\n") and Client().get("/healthz").status_code == 200
+    assert caplog.messages == ["Not ready: Workers"]
     assert readiness.WITHOUT[missing] in admin.get("/settings/").text
     assert "<code>cdss serve</code>" in admin.get("/settings/system/").text
     assert "needs attention" not in client_as(Role.REVIEWER).get("/cases/").text

@@ -1,7 +1,9 @@
 """Writes a backup, and reads it back before it takes its name."""
 
 import os
+import shutil
 import tempfile
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from importlib.metadata import version
@@ -17,9 +19,10 @@ from cdss.cases.encryption import sync
 from cdss.cases.errors import RefusedError
 from cdss.data_folder import replace_private, sync_folder
 from cdss.operations.backups import archive
-from cdss.operations.backups.parts import Closing
+from cdss.operations.backups.parts import Closing, Part
 from cdss.operations.backups.restoring import read_through
 from cdss.operations.backups.source import Source
+from cdss.operations.readiness import TOO_LITTLE_BYTES
 from cdss.privacy import keyring
 
 LAST_BACKUP = "last-backup.txt"
@@ -54,12 +57,21 @@ def last_backup() -> datetime | None:
     return None
 
 
+def _leaving_room(parts: Iterable[Part], folder: Path) -> Iterator[Part]:
+    """A backup must not fill the disk that a running case records to."""
+    is_shared = folder.stat().st_dev in {Path(each).stat().st_dev for each in (settings.DATA, settings.MEDIA_ROOT)}
+    for part in parts:
+        if is_shared and shutil.disk_usage(folder).free - part.size < TOO_LITTLE_BYTES:
+            raise RefusedError(f"{folder} is on the site's own disk, which the backup would fill. Choose another disk.")
+        yield part
+
+
 def _write(path: Path, label: archive.Label, source: Source) -> None:
     key = keys.load(label.key_id)
     descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".unfinished")
     try:
         with os.fdopen(descriptor, "w+b") as file:
-            archive.write(file, label, key, source.parts())
+            archive.write(file, label, key, _leaving_room(source.parts(), path.parent))
             sync(file)
             file.seek(0)
             read_through(archive.Archive(file), key)
