@@ -3,15 +3,16 @@
 from collections import deque
 from typing import TYPE_CHECKING, NamedTuple
 
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Q
 
-from cdss.cases import jobs, sound
+from cdss.cases import jobs, sound, sql
 from cdss.cases.actions.log import pin_model
-from cdss.cases.actions.speech import record_understanding
+from cdss.cases.actions.speech import newest_number, record_understanding
 from cdss.cases.models import Case, Job, Utterance
 from cdss.cases.remembered import PerCase
 from cdss.cases.text_models import models_folder
 from cdss.operations import tallies
+from cdss.protocol.events import LONGEST_CASE_S
 from recognition.recogniser import Recogniser
 from recognition.understanding.excerpts import Samples
 
@@ -20,6 +21,12 @@ if TYPE_CHECKING:
 
 # A long transcript goes to the back of the queue after each slice, so that other cases get their turn.
 SLICE = 32
+
+_OF_THE_CASE = "SELECT * FROM cases_utterance WHERE case_id = %(case)s"
+_FIRST_WAITING = f"{_OF_THE_CASE} AND NOT understood ORDER BY start, number LIMIT 1"
+_ADDED = f"{_OF_THE_CASE} AND number > %(newest)s"
+_NEXT = f"""{_OF_THE_CASE} AND (start, number) > (%(start)s, %(number)s) AND number <= %(newest)s
+    ORDER BY start, number LIMIT {SLICE}"""
 
 
 class Checkpoint(NamedTuple):
@@ -35,13 +42,16 @@ _checkpoints: PerCase[deque[Checkpoint]] = PerCase(lambda: deque(maxlen=16))
 
 
 def understand(job: Job, recogniser: Recogniser) -> float | None:
-    utterances = Utterance.objects.filter(case_id=job.subject)
-    if (first := utterances.filter(understood=False).select_related("case").first()) is None:
+    cases = sql.fetch(Case, "SELECT * FROM cases_case WHERE id = %(case)s", case=job.subject)
+    if not (waiting := sql.fetch(Utterance, _FIRST_WAITING, case=job.subject)):
         return None
-    before = first.case
+    before = cases[0]
     interpreter, checkpoints = interpreter_of(before, recogniser), _checkpoints.of(before)
-    start, newest = _latest_valid(checkpoints, first, utterances)
-    rows = list(utterances.filter(_after(start.last) if start else Q(), number__lte=newest)[:SLICE])
+    start, newest = _latest_valid(checkpoints, waiting[0])
+    after = (
+        {"start": start.last.start, "number": start.last.number} if start else {"start": -LONGEST_CASE_S, "number": 0}
+    )
+    rows = sql.fetch(Utterance, _NEXT, case=job.subject, newest=newest, **after)
     state = start.state if start else interpreter.start()
     state, understandings = interpreter.step(state, [row.spoken for row in rows], map(_sound_of, rows))
     # What has come since has asked for another run.
@@ -53,7 +63,7 @@ def understand(job: Job, recogniser: Recogniser) -> float | None:
         late = next((index for index, row in enumerate(rows) if not row.understood), None)
         if late is not None:
             if more:
-                utterances.filter(_after(rows[-1]), understood=True).update(understood=False)
+                case.utterances.filter(_after(rows[-1]), understood=True).update(understood=False)
             pin_model(case, interpreter.version)
             pin_model(case, interpreter.progress_version)
             record_understanding(case, rows[late:], understandings[late:])
@@ -71,20 +81,18 @@ def _sound_of(row: Utterance) -> Samples | None:
     return sound.between(row.recording, row.start, row.end) if row.recording else None
 
 
-def _latest_valid(
-    checkpoints: deque[Checkpoint], first: Utterance, utterances: QuerySet[Utterance]
-) -> tuple[Checkpoint | None, int]:
+def _latest_valid(checkpoints: deque[Checkpoint], first: Utterance) -> tuple[Checkpoint | None, int]:
     """In one revision utterances are only added, so a checkpoint holds until one is added that was spoken before it.
 
     Also gives the highest number of which that is known.
     """
     while checkpoints:
         last, _, newest = checkpoints[-1]
-        added = list(utterances.filter(number__gt=newest).order_by().values_list("start", "number"))
-        if (last.start, last.number) < min([(first.start, first.number), *added]):
-            return checkpoints[-1], max((number for _, number in added), default=newest)
+        added = sql.fetch(Utterance, _ADDED, case=first.case_id, newest=newest)
+        if all((last.start, last.number) < (row.start, row.number) for row in (first, *added)):
+            return checkpoints[-1], max((row.number for row in added), default=newest)
         checkpoints.pop()
-    return None, utterances.aggregate(newest=Max("number"))["newest"]
+    return None, newest_number(first.case_id)
 
 
 def _after(row: Utterance) -> Q:

@@ -24,19 +24,25 @@ CORES = 2
 @click.option("--embedded", is_flag=True, help="`cdss serve` alone, in place of the hospital set-up.")
 @click.option("--step", "steps", type=click.IntRange(1), multiple=True, help="A number of bays or cases to try.")
 @click.option("--seconds", type=click.FloatRange(10, 85), help="Of each step.")
+@click.option("--web-processes", type=click.IntRange(1), help="In the hospital set-up. By default, as it is shipped.")
 @click.option("--minutes", type=float, default=4, help="No step is begun that would end later than this.")
-def main(kind: str, embedded: bool, steps: Sequence[int], seconds: float | None, minutes: float) -> None:
+def main(
+    kind: str, embedded: bool, steps: Sequence[int], seconds: float | None, web_processes: int | None, minutes: float
+) -> None:
     """Raises the load until the delay from speech to tick passes its limit, with everything on two cores."""
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:CORES])
     deadline = time.monotonic() + minutes * 60
-    with TemporaryDirectory() as name, (Server if embedded else Hospital)(Path(name, "data")) as server:
+    set_up = Server if embedded else Hospital
+    environment = {"CDSS_WEB_PROCESSES": str(web_processes)} if web_processes else {}
+    with TemporaryDirectory() as name, set_up(Path(name, "data"), environment=environment) as server:
         # Signing in runs commands, which would hold up the sockets' loop.
         pids, _ = server.pids, (server.api, server.admin)
         load = LOADS[kind](server)
         try:
             click.echo(asyncio.run(_climb(load, sorted(steps or load.steps), seconds or load.step_s, pids, deadline)))
         finally:
-            click.echo(server.log.read_text()[-3000:], err=True, nl=False)
+            errors = [line for line in server.log.read_text().splitlines() if "ERROR" in line]
+            click.echo("".join(f"{line}\n" for line in errors[:5]), err=True, nl=False)
 
 
 async def _climb(

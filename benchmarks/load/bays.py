@@ -77,7 +77,7 @@ class SoundLoad:
         self._server, self._random, self._rows = server, Random(0), rows_of(SAMPLE / "case.csv")
         self._sound = np.concatenate(list(Sound(SAMPLE / "case.mp3").blocks()))
         file = {"file": ("long.wav", _as_wav(np.resize(self._sound, UPLOAD_S * SAMPLE_RATE)))}
-        self._upload = server.api.post("/api/v1/recordings/", files=file).raise_for_status().json()["id"]
+        server.api.post("/api/v1/recordings/", files=file).raise_for_status()
         self._bays: list[Bay] = []
         self.rooms: list[Room] = []
 
@@ -101,7 +101,7 @@ class SoundLoad:
         return f"the upload went on, by about {(share - self._analysed_before) * UPLOAD_S:.0f} s of sound"
 
     def _share_analysed(self) -> float:
-        upload = self._server.api.get(f"/api/v1/recordings/{self._upload}/").raise_for_status().json()
+        [upload] = self._server.api.get("/api/v1/recordings/").raise_for_status().json()["results"]
         return float(upload["share_done"]) if upload["state"] in ("waiting", "transcribing") else 1
 
 

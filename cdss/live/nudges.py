@@ -31,14 +31,16 @@ TRY_WHEN_QUIET_S = 5
 class Nudge(NamedTuple):
     case_id: UUID
     bay_id: int | None
+    # Set if nothing has changed but that the log has grown to this.
+    seq: int | None = None
 
 
 Listener = Callable[[Nudge], None]
 _listeners: dict[Listener, asyncio.AbstractEventLoop] = {}
 
 
-def nudge_screens(case_id: UUID, bay_id: int | None, **_: Any) -> None:
-    nudge = Nudge(case_id, bay_id)
+def nudge_screens(case_id: UUID, bay_id: int | None, seq: int | None = None, **_: Any) -> None:
+    nudge = Nudge(case_id, bay_id, seq)
     for listener, loop in _listeners.copy().items():
         # The loop has just closed.
         with suppress(RuntimeError):
@@ -71,8 +73,8 @@ async def _subscribe(listener: Listener) -> None:
                 async with asyncio.timeout(TRY_WHEN_QUIET_S + ANSWER_WITHIN_S):
                     message = await layer.receive(channel)
                 if message.get("sender") != _sender(os.getpid()).name:
-                    for case_id, bay_id in message["nudges"]:
-                        listener(Nudge(UUID(case_id), bay_id))
+                    for case_id, *rest in message["nudges"]:
+                        listener(Nudge(UUID(case_id), *rest))
         finally:
             trying.cancel()
     finally:
@@ -99,7 +101,7 @@ class _Sender:
         layer, loop, failing = channel_layers.make_backend("default"), asyncio.new_event_loop(), False
         while True:
             gathered = {self.waiting.get(), *(self.waiting.get() for _ in range(self.waiting.qsize()))}
-            message = {"type": "nudge", "sender": self.name, "nudges": [(str(case), bay) for case, bay in gathered]}
+            message = {"type": "nudge", "sender": self.name, "nudges": [(str(id), *rest) for id, *rest in gathered]}
             try:
                 loop.run_until_complete(asyncio.wait_for(layer.group_send(GROUP, message), ANSWER_WITHIN_S))
                 failing = False

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 from uuid import UUID
@@ -12,6 +13,7 @@ from cdss.accounts.models import Bay
 from cdss.cases.access import current_cases
 from cdss.cases.models import Case, Job, Recording, Utterance
 from cdss.live.listening import Means, means
+from cdss.live.nudges import Nudge
 
 
 class Subject(NamedTuple):
@@ -59,16 +61,14 @@ def survey_of(subjects: Collection[Subject]) -> Survey:
     return Survey(names, current, running, _sights(followed), means())
 
 
-def with_new_events(survey: Survey, case_ids: Collection[UUID]) -> Survey | None:
-    """In one query, for the commonest change. None if something else has happened, which takes a whole survey."""
+def with_new_events(survey: Survey, nudges: Collection[Nudge]) -> Survey | None:
+    """With no query, for the commonest change. None if something else has happened, which takes a new survey."""
     sights = dict(survey.sights)
-    if not all(case_id in sights for case_id in case_ids):
-        return None
-    cases = Case.objects.in_bulk(case_ids)
-    for case_id in case_ids:
-        before, case = sights[case_id].case, cases.get(case_id)
-        if case is None or case.last_seq == before.last_seq or case.ended != before.ended:
+    for case_id, _, seq in nudges:
+        if seq is None or case_id not in sights:
             return None
+        case = copy(sights[case_id].case)
+        case.last_seq = max(case.last_seq, seq)
         sights[case_id] = replace(sights[case_id], case=case)
     return replace(survey, sights=sights)
 

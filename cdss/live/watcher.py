@@ -83,18 +83,18 @@ class Watcher(Crowd[Screen]):
                     await self._stirred.wait()
 
     async def _follow_up(self, new: set[Screen], nudged: set[Nudge]) -> None:
-        cases = {subject: case for case, bay in nudged for subject in (Subject(bay, None), Subject(None, case))}
-        concerned = {screen for screen in self.members if screen.subject in cases}
-        if new or concerned:
-            await self._look(new | concerned, () if new else {cases[screen.subject] for screen in concerned})
+        followed = {screen.subject for screen in self.members}
+        nudged = {nudge for nudge in nudged if followed & _subjects_of(nudge)}
+        changed = {subject for nudge in nudged for subject in _subjects_of(nudge)}
+        waking = new | {screen for screen in self.members if screen.subject in changed}
+        if not new and self.survey and (survey := with_new_events(self.survey, nudged)):
+            self._tell(survey, waking)
+        else:
+            await self._look(waking)
 
-    async def _look(self, waking: set[Screen], changed: Collection[UUID] = ()) -> None:
-        subjects, last = {screen.subject for screen in self.members}, self.survey
-
-        def read() -> Survey:
-            return (with_new_events(last, changed) if last and changed else None) or survey_of(subjects)
-
-        reading = asyncio.get_running_loop().run_in_executor(_thread, with_database, read)
+    async def _look(self, waking: set[Screen]) -> None:
+        subjects = {screen.subject for screen in self.members}
+        reading = asyncio.get_running_loop().run_in_executor(_thread, with_database, survey_of, subjects)
         patience_s = ANSWER_WITHIN_S
         while not (await asyncio.wait([reading], timeout=patience_s))[0]:
             self._tell(None, self.members)
@@ -114,3 +114,7 @@ class Watcher(Crowd[Screen]):
         if survey:
             for case_id in self._easels.keys() - survey.sights.keys():
                 del self._easels[case_id]
+
+
+def _subjects_of(nudge: Nudge) -> set[Subject]:
+    return {Subject(bay_id=nudge.bay_id), Subject(case_id=nudge.case_id)}

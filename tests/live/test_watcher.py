@@ -31,6 +31,7 @@ from cdss.cases.actions.streams import open_stream
 from cdss.cases.models import Case
 from cdss.live import watcher
 from cdss.live.feed import Feed
+from cdss.live.nudges import Nudge
 from cdss.live.survey import Subject, survey_of, with_new_events
 from cdss.protocol.entries import Note
 from tests.people import client_as, token_client, user_as
@@ -83,10 +84,9 @@ def test_the_queries_of_a_beat_and_of_a_tick_do_not_grow_with_the_screens(db):
         subjects = [subject for case in followed for subject in (Subject(case.bay_id), Subject(case_id=case.pk))]
         survey = survey_of(subjects)
         assert all(survey.sight_of(subject).streams for subject in subjects)
-        for case in followed:
-            note(case)
-        counts.append((queries(survey_of, subjects), queries(with_new_events, survey, [each.pk for each in followed])))
-    assert counts[0] == counts[1] and counts[0][1] == 1
+        nudged = [Nudge(case.pk, case.bay_id, note(case)) for case in followed]
+        counts.append((queries(survey_of, subjects), queries(with_new_events, survey, nudged)))
+    assert counts[0] == counts[1] and counts[0][1] == 0
 
 
 def test_checking_access_takes_two_queries_however_many_sockets_are_open(db):

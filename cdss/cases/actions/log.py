@@ -28,9 +28,9 @@ def append(case: Case, events: Sequence[Event]) -> None:
         case.last_seq += 1
         event.case, event.seq = case, case.last_seq
     Event.objects.bulk_create(events)
-    case.save(update_fields=["last_seq"])
+    sql.change("UPDATE cases_case SET last_seq = %(seq)s WHERE id = %(id)s", seq=case.last_seq, id=case.pk)
     case_written.send(None, case=case, events=events)
-    announce(case)
+    announce(case, None if any(event.kind == "end" for event in events) else case.last_seq)
 
 
 def revise(case: Case) -> None:
@@ -40,8 +40,9 @@ def revise(case: Case) -> None:
     announce(case)
 
 
-def announce(case: Case) -> None:
-    transaction.on_commit(partial(case_changed.send, None, case_id=case.pk, bay_id=case.bay_id), robust=True)
+def announce(case: Case, seq: int | None = None) -> None:
+    """`seq` says that nothing has changed but that the log has grown to this."""
+    transaction.on_commit(partial(case_changed.send, None, case_id=case.pk, bay_id=case.bay_id, seq=seq), robust=True)
 
 
 def pin_model(case: Case, version: str) -> None:

@@ -1,10 +1,9 @@
 """Stores utterances, and what recognition made of them. All of it needs the case's lock."""
 
 from collections.abc import Mapping, Sequence
+from uuid import UUID
 
-from django.db.models import Max
-
-from cdss.cases import jobs
+from cdss.cases import jobs, sql
 from cdss.cases.actions.log import append
 from cdss.cases.errors import ConflictError, RefusedError
 from cdss.cases.models import Case, Event, Job, Recording, Utterance
@@ -17,7 +16,7 @@ def add_utterances(
 ) -> list[Utterance]:
     """Adds those whose keys are new, and returns them."""
     stored = set(case.utterances.filter(key__in=by_key).values_list("key", flat=True))
-    last = case.utterances.aggregate(last=Max("number", default=0))["last"]
+    last = newest_number(case.pk)
     fresh = [(key, utterance) for key, utterance in by_key.items() if key not in stored]
     if last + len(fresh) > MOST_UTTERANCES:
         raise RefusedError(f"a case holds at most {MOST_UTTERANCES:,} utterances")
@@ -29,6 +28,11 @@ def add_utterances(
         Utterance.objects.bulk_create(rows)
         jobs.request(case, Job.Kind.UNDERSTAND, case.pk, queue)
     return rows
+
+
+def newest_number(case_id: UUID) -> int:
+    statement = "SELECT id, number FROM cases_utterance WHERE case_id = %(case)s ORDER BY number DESC LIMIT 1"
+    return next((row.number for row in sql.fetch(Utterance, statement, case=case_id)), 0)
 
 
 def post_utterance(case: Case, key: str, utterance: facts.Utterance) -> Utterance:
