@@ -10,9 +10,8 @@ from urllib.parse import urlsplit
 import dj_database_url
 import django_stubs_ext
 from django.http.request import split_domain_port
-from tzlocal import get_localzone_name
 
-from cdss import logs
+from cdss import environment, logs
 from cdss.api import settings as api
 from cdss.data_folder import data_folder, keys_folder, secret_key
 
@@ -24,7 +23,7 @@ SECRET_KEY = secret_key()
 DEBUG = False
 SITE_NAMES = os.environ.get("CDSS_NAMES", "").replace(",", " ").split()
 # Where people reach a site that stands behind a proxy.
-ADDRESS = os.environ.get("CDSS_ADDRESS", "").rstrip("/")
+ADDRESS = environment.address()
 if ADDRESS:
     SITE_NAMES.insert(0, split_domain_port(urlsplit(ADDRESS).netloc)[0])
 ALLOWED_HOSTS = [*SITE_NAMES, "localhost", "127.0.0.1", "[::1]"]
@@ -78,7 +77,7 @@ TEMPLATES = [
 ]
 
 DATABASES: dict[str, Any]
-if database_url := os.environ.get("CDSS_DATABASE_URL"):
+if database_url := environment.database_url():
     DATABASES = {"default": dj_database_url.parse(database_url) | {"ENGINE": "cdss.postgres"}}
     DATABASES["default"]["OPTIONS"] = {
         "connect_timeout": 3,
@@ -86,6 +85,8 @@ if database_url := os.environ.get("CDSS_DATABASE_URL"):
         "tcp_user_timeout": 10_000,
         "keepalives_idle": 5,
         "keepalives_interval": 2,
+        # And the other way round, or a machine that has vanished would keep its cases locked for two hours.
+        "options": "-c tcp_user_timeout=10000 -c tcp_keepalives_idle=5 -c tcp_keepalives_interval=2",
         **DATABASES["default"].get("OPTIONS", {}),
         # The pool's pauses between tries would grow with an outage, so it gives up soon and leaves it to a request.
         "pool": {"min_size": 1, "max_size": 16, "timeout": 5, "reconnect_timeout": 1},
@@ -110,7 +111,7 @@ else:
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
-REDIS_URL = os.environ.get("CDSS_REDIS_URL", "")
+REDIS_URL = environment.redis_url()
 if REDIS_URL:
     CHANNEL_LAYERS["default"] = {
         "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
@@ -174,7 +175,7 @@ SECURE_REDIRECT_EXEMPT = ["^healthz$", "^readyz$", "^metrics$"]
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS and not AUTHORITY else 0
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 10_000}}}
-TIME_ZONE = get_localzone_name() or "UTC"
+TIME_ZONE = environment.time_zone()
 USE_I18N = False
 
 REST_FRAMEWORK = api.REST_FRAMEWORK

@@ -9,7 +9,7 @@ from celery.beat import Scheduler, Service
 
 from cdss.cases import broker, jobs, presence
 from workers import tasks
-from workers.runner import outlasting_the_database
+from workers.runner import outlasting_faults
 
 
 class DueJobs(Scheduler):
@@ -19,7 +19,7 @@ class DueJobs(Scheduler):
         tasks.prepare()
 
     def tick(self, *_: Any, **__: Any) -> float:
-        with outlasting_the_database():
+        with outlasting_faults():
             for queue in jobs.due_queues():
                 broker.wake(queue)
             if time.monotonic() - self._reported_at >= presence.REPORT_EVERY_S:
@@ -33,5 +33,5 @@ def beat() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         Service(broker.celery(), scheduler_cls=DueJobs).start()
-    with outlasting_the_database():
+    with outlasting_faults():
         presence.leave()

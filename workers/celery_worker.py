@@ -3,8 +3,10 @@
 import logging
 import os
 import resource
+import select
 from contextlib import suppress
 from pathlib import Path
+from threading import Thread
 from typing import Any
 
 from celery import signals
@@ -32,8 +34,15 @@ RECONNECT_EVERY_S = 0.5
 class QuickToReconnect(Consumer):
     def ensure_connected(self, conn: Any) -> Any:
         """Celery's own pauses grow to half a minute, for which a bay would go unheard after Redis is back."""
+        logged: list[Exception] = []
+
+        def log_first(error: Exception, _: float) -> None:
+            if not logged:
+                logger.error("This worker cannot reach Redis, and does no work until it can", exc_info=error)
+                logged.append(error)
+
         pauses = {"interval_start": RECONNECT_EVERY_S, "interval_step": 0, "interval_max": RECONNECT_EVERY_S}
-        return conn.ensure_connection(callback=maybe_shutdown, **pauses)
+        return conn.ensure_connection(log_first, callback=maybe_shutdown, **pauses)
 
 
 def work(queue: str, at_a_time: int | None) -> int:
@@ -43,7 +52,8 @@ def work(queue: str, at_a_time: int | None) -> int:
     The others share threads, and so live work shares one copy of the models, which batch across the bays.
     """
     recogniser, app = Recogniser(), broker.celery()
-    runner, forks = Runner(recogniser, [queue]), queue in Job.READS_FILES
+    # No thread can be stopped, so a process with a hung one ends, for its supervisor to start it again.
+    runner, forks = Runner(recogniser, [queue], when_hung=lambda: os._exit(1)), queue in Job.READS_FILES
     autodiscover_modules("tasks")
     # A core dump would put patients' speech on the disk.
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
@@ -63,13 +73,13 @@ def work(queue: str, at_a_time: int | None) -> int:
 
     # Having a receiver keeps Celery from replacing the logging that leaves speech out.
     signals.setup_logging.connect(lambda **_: None, weak=False)
-    signals.worker_shutting_down.connect(lambda **_: runner.stopping.set(), weak=False)
     if forks:
         connection.close()
         connection.close_pool()  # type: ignore[attr-defined]
         signals.worker_process_init.connect(begin, weak=False)
-        signals.worker_process_shutdown.connect(lambda **_: runner.stop(), weak=False)
+        _pass_the_stop_on(runner)
     else:
+        signals.worker_shutting_down.connect(lambda **_: runner.stopping.set(), weak=False)
         begin()
     # A busy process leaves a call to the others. Threads take them all, as Celery is slow to notice one that is free.
     app.conf.update(worker_disable_prefetch=forks, worker_proc_alive_timeout=READY_WITHIN_S)
@@ -91,14 +101,28 @@ def work(queue: str, at_a_time: int | None) -> int:
     return int(worker.exitcode or 0)
 
 
+def _pass_the_stop_on(runner: Runner) -> None:
+    """Celery tells only the parent, and would wait for the forked processes to work off the whole queue."""
+    told, tell = os.pipe()
+
+    def stop_when_told() -> None:
+        select.select([told], [], [])
+        runner.stopping.set()
+
+    signals.worker_process_init.connect(lambda **_: Thread(target=stop_when_told, daemon=True).start(), weak=False)
+    signals.worker_shutting_down.connect(lambda **_: os.write(tell, b"."), weak=False)
+    signals.worker_process_shutdown.connect(lambda **_: runner.stop(), weak=False)
+
+
 def _load(recogniser: Recogniser, forked: bool) -> None:
     try:
         tasks.load(recogniser)
-    except ModelUnavailableError as error:
+    except Exception as error:
         if not forked:
             raise
-        # Celery would start one process after another. This way each job fails with the reason, for its user to see.
-        logger.error("The models cannot be loaded: %s", error)
+        # Celery would go on with a process that keeps no lease. This way each job fails, for its user to see why.
+        reason = str(error) if isinstance(error, ModelUnavailableError) else type(error).__name__
+        logger.exception("The models cannot be loaded: %s", reason)
 
 
 def _give_way() -> None:

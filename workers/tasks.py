@@ -68,11 +68,11 @@ def _attempt(job: Job, recogniser: Recogniser) -> bool:
         again_in_s = task.work(job) if task else import_string(TASKS[job.kind])(job, recogniser)
         jobs.finish(job, every_s if again_in_s is None else again_in_s, task.delay_s if task else 0)
         return True
-    except jobs.LeaseLostError:
+    except (jobs.LeaseLostError, KeyboardInterrupt, SystemExit):
         raise
     except (ModelUnavailableError, RefusedError) as error:
         jobs.fail(job, str(error), every_s)
-    except Exception as error:
+    except BaseException as error:  # The panic of a library that is written in Rust is no Exception.
         logger.exception("The job failed")
         if outage := outages.outage_of(error):
             jobs.postpone(job, outages.RETRY_AFTER_S, f"{name} is waiting: {outages.WORDS[outage]}")

@@ -7,7 +7,7 @@ from cdss.cases import jobs, presence
 from cdss.cases.signals import job_requested
 from recognition.recogniser import Recogniser
 from workers import tasks
-from workers.runner import AT_A_TIME, STOP_WITHIN_S, Runner, outlasting_the_database
+from workers.runner import AT_A_TIME, STOP_WITHIN_S, Runner, outlasting_faults
 
 
 class ThreadRunner:
@@ -47,6 +47,6 @@ class ThreadRunner:
 
     def _beat(self) -> None:
         while not self._runner.stopping.wait(jobs.LOOK_EVERY_S):
-            with outlasting_the_database():
+            with outlasting_faults():
                 for queue in jobs.due_queues():
                     self._wake(queue)

@@ -36,6 +36,8 @@ def celery() -> "Celery":
             "socket_connect_timeout": TIMEOUT_S,
             "socket_timeout": TIMEOUT_S,
             "socket_keepalive": True,
+            # Or a worker would wait for up to 51 s on a connection that has died without a word.
+            "health_check_interval": TIMEOUT_S,
         },
         task_ignore_result=True,
         task_publish_retry=False,
@@ -53,13 +55,13 @@ def wake(queue: str, **_: Any) -> None:
 
 def _send(queue: str) -> None:
     _unsent.discard(queue)
-    with celery().producer_or_acquire() as producer:
-        try:
+    try:
+        with celery().producer_or_acquire() as producer:
             producer.connection.ensure_connection(max_retries=0)
             if producer.channel.queue_declare(queue).message_count < MOST_WAITING:
                 celery().send_task(RUN_DUE, [queue], queue=queue, producer=producer)
-            _failing.clear()
-        except Exception:
-            if not _failing:
-                logger.exception("The workers cannot be woken through Redis")
-            _failing.add(queue)
+        _failing.clear()
+    except Exception:
+        if not _failing:
+            logger.exception("The workers cannot be woken through Redis")
+        _failing.add(queue)

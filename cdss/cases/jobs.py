@@ -1,6 +1,6 @@
 """The job queue. A job is a row that a worker claims by a conditional update, and holds on a lease."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from functools import partial
@@ -51,8 +51,11 @@ class LeaseLostError(Exception):
 
 def request(case: Case | None, kind: str, subject: UUID, queue: str, delay_s: float = 0) -> None:
     wanted = timezone.now() + timedelta(seconds=delay_s)
-    if not sql.change(_ASK_AGAIN, kind=kind, subject=subject, queue=queue, wanted=wanted):
-        Job.objects.get_or_create(kind=kind, subject=subject, defaults={"case": case, "queue": queue, "due_at": wanted})
+    first = {"case": case, "queue": queue, "due_at": wanted}
+    while not sql.change(_ASK_AGAIN, kind=kind, subject=subject, queue=queue, wanted=wanted):
+        # If another has made it meanwhile, it may be running already, and this request must still be counted.
+        if Job.objects.get_or_create(kind=kind, subject=subject, defaults=first)[1]:
+            break
     if not delay_s:
         transaction.on_commit(partial(job_requested.send, None, queue=queue))
 
@@ -75,9 +78,9 @@ def due_queues() -> set[str]:
     return set(free.values_list("queue", flat=True).distinct())
 
 
-def renew(jobs: Iterable[Job]) -> None:
-    if leases := [job.lease for job in jobs]:
-        Job.objects.filter(lease__in=leases, due_at__isnull=False).update(lease_until=timezone.now() + LEASE)
+def renew(job: Job) -> None:
+    """One at a time: a statement that locked several would deadlock with a job that asks for another."""
+    _held(job).update(lease_until=timezone.now() + LEASE)
 
 
 @contextmanager

@@ -6,6 +6,7 @@ import click
 def open_database(migrate: bool = True) -> None:
     """Sets Django up, with tables that fit this release. Without `migrate`, older ones are refused."""
     import django
+    from django.core.exceptions import ImproperlyConfigured
     from django.db import Error
 
     from cdss.data_folder import setup_lock
@@ -21,10 +22,25 @@ def open_database(migrate: bool = True) -> None:
 
         with setup_lock():
             call_command("migrate", verbosity=0, skip_checks=True)
+    except ImproperlyConfigured as error:
+        raise click.ClickException(str(error)) from error
     except OSError as error:
         raise click.ClickException(f"{error.filename}: {error.strerror}. CDSS_DATA names the data folder.") from error
     except Error as error:
-        raise click.ClickException(f"the database cannot be opened: {error}") from error
+        raise click.ClickException(f"the database cannot be opened: {_reason(error)}") from error
+
+
+def _reason(error: Exception) -> Exception:
+    """The pool says only that it has timed out, be the host or the password wrong."""
+    from django.db import Error, connection
+
+    if connection.vendor == "postgresql":
+        try:
+            with connection.wrap_database_errors:
+                connection.Database.connect(**connection.get_connection_params()).close()  # type: ignore[attr-defined]
+        except Error as direct:
+            return direct
+    return error
 
 
 def _is_behind() -> bool:

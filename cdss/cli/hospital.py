@@ -15,6 +15,8 @@ from cdss.cli.models import recognition
 from cdss.cli.serve import DEFAULT_PORT, UVICORN
 
 QUEUES = ("live", "batch", "media", "training", "outbound", "chores")
+# Each holds one of its process's 16 connections to the database, and keeping the leases needs another.
+JOBS_AT_A_TIME = click.IntRange(1, 12)
 
 
 @click.command()
@@ -52,7 +54,7 @@ def web(host: str, port: int, processes: int, proxy: str) -> None:
 
 @click.command()
 @click.argument("queue", type=click.Choice(QUEUES))
-@click.option("--concurrency", envvar="CDSS_CONCURRENCY", type=click.IntRange(1, 32), help="How many jobs at a time.")
+@click.option("--concurrency", envvar="CDSS_CONCURRENCY", type=JOBS_AT_A_TIME, help="How many jobs at a time.")
 def worker(queue: str, concurrency: int | None) -> None:
     """Run the jobs of one QUEUE in a Celery worker."""
     _join()
@@ -77,12 +79,12 @@ def monitors() -> None:
     _join()
     from cdss.cases import presence
     from cdss.integration.monitors.listener import listening_for_monitors
-    from workers.runner import outlasting_the_database
+    from workers.runner import outlasting_faults
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), listening_for_monitors():
         while True:
-            with outlasting_the_database():
+            with outlasting_faults():
                 presence.report([])
             time.sleep(presence.REPORT_EVERY_S)
 
@@ -92,3 +94,16 @@ def _join() -> None:
         raise click.UsageError(f"set {' and '.join(missing)}, or use `cdss serve`, which needs neither")
     open_database(migrate=False)
     require_key()
+    _require_redis_password()
+
+
+def _require_redis_password() -> None:
+    """A Redis that is down may come back, but with a wrong password a worker would look well and never work."""
+    from django.conf import settings
+    from redis import AuthenticationError, Redis, RedisError
+
+    with suppress(RedisError), Redis.from_url(settings.REDIS_URL, socket_timeout=2, retry=None) as redis:
+        try:
+            redis.ping()
+        except AuthenticationError as error:
+            raise click.ClickException("Redis does not accept the password in CDSS_REDIS_URL") from error
