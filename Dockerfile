@@ -9,7 +9,7 @@ RUN --mount=type=cache,target=/root/.cache/uv \
 
 FROM debian:bookworm-slim AS proxy
 RUN apt-get update && apt-get install -y --no-install-recommends caddy curl && rm -rf /var/lib/apt/lists/*
-COPY deploy/Caddyfile /deploy/Caddyfile
+COPY --chown=10001:10001 deploy/Caddyfile /deploy/Caddyfile
 USER 10001:10001
 CMD ["caddy", "run", "--config", "deploy/Caddyfile"]
 

@@ -1,12 +1,14 @@
 # The hospital set-up. docs/deployment.md says what to put in .env.
 
+# No image is named: services that build one name at the same time collide. Theirs share every layer.
 x-app: &app
-  image: cdss
   build: {context: ., target: app}
   restart: unless-stopped
   init: true
   read_only: true
   tmpfs: [/tmp]
+  # A core dump would put patients' speech on the disk.
+  ulimits: {core: 0}
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   logging: {driver: local}
@@ -39,7 +41,6 @@ x-cpu: &cpu
 
 x-gpu: &gpu
   <<: *background
-  image: cdss-gpu
   build: {context: ., target: app, args: {EXTRAS: --extra gpu}}
   profiles: [gpu]
   deploy:
@@ -66,15 +67,16 @@ services:
       # Its port is not published, so only the containers of this file reach it.
       CDSS_WEB_PROXY: "*"
     healthcheck:
-      test: [CMD-SHELL, "curl -fsS http://127.0.0.1:$$CDSS_WEB_PORT/healthz"]
+      test: [CMD-SHELL, "curl -fsS --noproxy '*' http://127.0.0.1:$$CDSS_WEB_PORT/healthz"]
       interval: 10s
       start_period: 1m
 
   live: {<<: *cpu, command: [cdss, worker, live]}
   batch: {<<: *cpu, command: [cdss, worker, batch], cpu_shares: 128}
+  training: {<<: *cpu, command: [cdss, worker, training], cpu_shares: 128}
   live-gpu: {<<: *gpu, command: [cdss, worker, live]}
   batch-gpu: {<<: *gpu, command: [cdss, worker, batch], cpu_shares: 128}
-  training: {<<: *background, command: [cdss, worker, training], cpu_shares: 128}
+  training-gpu: {<<: *gpu, command: [cdss, worker, training], cpu_shares: 128, shm_size: 1g}
   media: {<<: *background, command: [cdss, worker, media], cpu_shares: 128}
   outbound: {<<: *background, command: [cdss, worker, outbound]}
   chores: {<<: *background, command: [cdss, worker, chores]}
@@ -88,7 +90,6 @@ services:
 
   proxy:
     <<: *app
-    image: cdss-proxy
     build: {context: ., target: proxy}
     command: [caddy, run, --config, deploy/Caddyfile]
     networks: [outside]
@@ -100,11 +101,13 @@ services:
       PROXY_PORT: "8443"
       PROXY_WEB: web:8000
       PROXY_SECRETS: /run/secrets
+      # Docker hands a site's outward proxy to every container, and no request may go by way of it.
+      NO_PROXY: "*"
       XDG_CONFIG_HOME: /tmp
       XDG_DATA_HOME: /tmp
     depends_on: [web]
     healthcheck:
-      test: [CMD-SHELL, "curl -fsSk https://127.0.0.1:$$PROXY_PORT/healthz"]
+      test: [CMD-SHELL, "curl -fsSk --noproxy '*' https://127.0.0.1:$$PROXY_PORT/healthz"]
       interval: 10s
       start_period: 1m
 
@@ -117,7 +120,9 @@ services:
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
     logging: {driver: local}
+    ulimits: {core: 0}
     shm_size: 256m
+    stop_grace_period: 1m
     networks: [back]
     volumes: ["database:/var/lib/postgresql/data"]
     environment:

@@ -104,8 +104,7 @@ class Hospital(Server):
     def is_healthy(self, name: str) -> bool:
         """By the container's own health check."""
         check = self.described[name]["healthcheck"]["test"][1].replace("/tmp/alive", str(self._alive_file(name)))
-        environment = self._environment_of(name) | {"no_proxy": "127.0.0.1"}
-        return not subprocess.run(check, shell=True, env=environment, capture_output=True).returncode
+        return not subprocess.run(check, shell=True, env=self._environment_of(name), capture_output=True).returncode
 
     def _kill_ours(self) -> None:
         for name in self.processes.keys() - self.services.processes.keys():
