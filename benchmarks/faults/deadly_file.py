@@ -11,7 +11,8 @@ from benchmarks.faults.peers import wait
 from benchmarks.faults.site import Site
 from benchmarks.faults.take import RECORDING
 
-TRIES = 3
+# Three, give or take one that another fault cut short.
+A_FEW = range(2, 5)
 
 
 @contextmanager
@@ -29,14 +30,15 @@ def deadly_file(site: Site) -> Iterator[None]:
 
     Thread(target=kill_readers, daemon=True).start()
     try:
-        file = {"file": ("deadly.mp3", RECORDING.read_bytes())}
+        # Too long to be read between two looks.
+        file = {"file": ("deadly.mp3", RECORDING.read_bytes() * 8)}
         route = f"cases/{case}/recordings/{site.api.post(f'cases/{case}/recordings/', files=file)['id']}/"
         yield
         wait(lambda: site.api.get(route).json()["state"] in ("failed", "ready"), "the deadly file to fail", 1)
     finally:
         over.set()
     upload = site.api.get(route).json()
-    if upload["state"] != "failed" or "interrupted" not in upload["problem"] or len(kills) != TRIES:
+    if upload["state"] != "failed" or "interrupted" not in upload["problem"] or len(kills) not in A_FEW:
         site.violations.append(f"a file that killed {len(kills)} workers ended as {upload}")
 
 

@@ -1,6 +1,5 @@
 """Announces each alert once: those that speech raises, and those that fall due by the clock."""
 
-from collections import defaultdict
 from datetime import timedelta
 from typing import Any
 
@@ -45,20 +44,19 @@ def announce(job: Job) -> float | None:
 
 
 def _compare(case: Case, raised: list[Alert], now: float, folded: Fold) -> None:
-    webhooks, announced = outbox.listening(), list(AnnouncedAlert.objects.filter(case=case).order_by("start"))
-    of_rule, unmatched = defaultdict(list), defaultdict(list)
-    for alert in raised:
-        of_rule[alert.rule.code].append(alert)
-    for row in announced:
-        if any(_same(row, alert) for alert in of_rule[row.rule]):
-            unmatched[row.rule].append(row)
-        else:
-            outbox.publish(webhooks, EventType.ALERT_WITHDRAWN, case, timezone.now(), _data(row))
-            row.delete()
+    webhooks, rows = outbox.listening(), AnnouncedAlert.objects.filter(case=case)
+    # Most are long over, and just as they were announced.
+    stored = {(rule, start, until): pk for pk, rule, start, until in rows.values_list("pk", "rule", "start", "until")}
+    raised = [each for each in raised if stored.pop((each.rule.code, each.start, min(each.end, now)), None) is None]
+    announced = list(rows.filter(pk__in=stored.values()).order_by("start"))
+    for row in (row for row in announced if not any(_same(row, alert) for alert in raised)):
+        outbox.publish(webhooks, EventType.ALERT_WITHDRAWN, case, timezone.now(), _data(row))
+        row.delete()
+    unmatched = [row for row in announced if row.pk]
     for alert in raised:
         until = min(alert.end, now)
-        if known := next((row for row in unmatched[alert.rule.code] if _same(row, alert)), None):
-            unmatched[known.rule].remove(known)
+        if known := next((row for row in unmatched if _same(row, alert)), None):
+            unmatched.remove(known)
             if known.until != until:
                 AnnouncedAlert.objects.filter(pk=known.pk).update(until=until)
             continue
@@ -72,7 +70,7 @@ def _compare(case: Case, raised: list[Alert], now: float, folded: Fold) -> None:
 
 
 def _same(row: AnnouncedAlert, alert: Alert) -> bool:
-    return row.start <= alert.end and alert.start <= row.until
+    return row.rule == alert.rule.code and row.start <= alert.end and alert.start <= row.until
 
 
 def _data(row: AnnouncedAlert) -> dict[str, Any]:
