@@ -76,8 +76,6 @@ class SoundLoad:
     def __init__(self, server: Server) -> None:
         self._server, self._random, self._rows = server, Random(0), rows_of(SAMPLE / "case.csv")
         self._sound = np.concatenate(list(Sound(SAMPLE / "case.mp3").blocks()))
-        file = {"file": ("long.wav", _as_wav(np.resize(self._sound, UPLOAD_S * SAMPLE_RATE)))}
-        server.api.post("/api/v1/recordings/", files=file).raise_for_status()
         self._bays: list[Bay] = []
         self.rooms: list[Room] = []
 
@@ -86,23 +84,29 @@ class SoundLoad:
             self.rooms.append(await asyncio.to_thread(Room.add_to, self._server))
             self._bays.append(Bay(self.rooms[-1], self._random))
             await self._bays[-1].begin()
-        if not await until(self._share_analysed, UPLOAD_BEGINS_WITHIN_S):
+        if sum(1 - share for share in self._shares_analysed()) < 0.75:
+            await asyncio.to_thread(self._upload)
+        if not await until(lambda: any(0 < share < 1 for share in self._shares_analysed()), UPLOAD_BEGINS_WITHIN_S):
             raise TimeoutError("the upload's analysis did not begin")
-        self._analysed_before = self._share_analysed()
+        self._analysed_before = sum(self._shares_analysed())
 
     async def run(self, seconds: float) -> list[float]:
         await asyncio.gather(*(bay.speak(self._sound, self._rows, seconds) for bay in self._bays))
         return [delay for bay in self._bays for delay in bay.delays]
 
     def remark(self, delays: list[float], seconds: float) -> str:
-        share = self._share_analysed()
-        if share == 1:
-            return "THE UPLOAD HAD FINISHED, so this step does not count"
-        return f"the upload went on, by about {(share - self._analysed_before) * UPLOAD_S:.0f} s of sound"
+        shares = self._shares_analysed()
+        if min(shares) == 1:
+            return "THE UPLOADS HAD FINISHED, so this step does not count"
+        return f"the uploads went on, by about {(sum(shares) - self._analysed_before) * UPLOAD_S:.0f} s of sound"
 
-    def _share_analysed(self) -> float:
-        [upload] = self._server.api.get("/api/v1/recordings/").raise_for_status().json()["results"]
-        return float(upload["share_done"]) if upload["state"] in ("waiting", "transcribing") else 1
+    def _upload(self) -> None:
+        file = {"file": ("long.wav", _as_wav(np.resize(self._sound, UPLOAD_S * SAMPLE_RATE)))}
+        self._server.api.post("/api/v1/recordings/", files=file).raise_for_status()
+
+    def _shares_analysed(self) -> list[float]:
+        uploads = self._server.api.get("/api/v1/recordings/").raise_for_status().json()["results"]
+        return [each["share_done"] if each["state"] in ("waiting", "transcribing") else 1 for each in uploads]
 
 
 def _as_wav(samples: NDArray[np.int16]) -> io.BytesIO:
