@@ -52,13 +52,10 @@ class Feed:
             messages.append(picture.for_wall if self.wall else picture.for_tablet)
         listening = self._listening(sight, picture, survey) if sight and picture else None
         self._begun, self._sent = True, picture
-        beat = {
-            "type": "beat",
-            "now": time.time(),
-            "listening": listening,
-            "neighbours": self._neighbours(sight, survey) if sight else [],
-        }
-        return [*messages, serialised(beat)]
+        neighbours = self._neighbours(sight, survey) if sight else ""
+        # Joined by hand: serialising every bay's name again for each screen was most of a beat's cost.
+        beat = serialised({"type": "beat", "now": time.time(), "listening": listening})
+        return [*messages, f'{beat[:-1]},"neighbours":[{neighbours}]}}']
 
     def _listening(self, sight: Sight, picture: pictures.Picture, survey: Survey) -> Listening:
         listening = judge(sight.case, sight.streams, picture.view, sight.failures, sight.waiting, survey.means)
@@ -66,9 +63,9 @@ class Feed:
         listening["device"] = None if self.wall else listening["device"]
         return listening
 
-    def _neighbours(self, sight: Sight, survey: Survey) -> list[Any]:
+    def _neighbours(self, sight: Sight, survey: Survey) -> str:
         if self.wall or sight.case.sample:
-            return []
+            return ""
         others = dict(survey.running)
         others.pop(sight.case.pk, None)
-        return list(others.values())
+        return ",".join(others.values())

@@ -32,8 +32,8 @@ class Picture:
         case = sight.case
         if case.last_seq > self.seq or case.revision > self.case.revision:
             return True
-        listened_until = max((each.start_s + each.recognised_s for each in sight.recordings), default=0)
-        passed = case.seconds_at(timezone.now()) if case.live else listened_until
+        listened_until = (each.start_s + each.recognised_s for each in sight.recordings)
+        passed = case.seconds_at(timezone.now()) if case.live else max(listened_until, default=0)
         return not self.view["ended"] and passed >= self.view["fresh_until"]
 
     @cached_property

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import Min
+from pydantic_core import to_json
 
 from cdss.accounts.models import Bay
 from cdss.cases.access import current_cases
@@ -43,8 +44,8 @@ class Sight:
 class Survey:
     bay_names: Mapping[int, str]
     current: Mapping[int | None, UUID]
-    # Each bay's case that has not ended, as a beat names it.
-    running: Mapping[UUID, Mapping[str, str]]
+    # Each bay's case that has not ended, in the JSON by which a beat names it.
+    running: Mapping[UUID, str]
     sights: Mapping[UUID | None, Sight]
     means: Means
 
@@ -56,7 +57,7 @@ def survey_of(subjects: Collection[Subject]) -> Survey:
     in_bays = list(current_cases().order_by("bay").values_list("bay", "pk", "ended"))
     names = dict(Bay.objects.values_list("pk", "name"))
     current: dict[int | None, UUID] = {bay: case for bay, case, _ in in_bays}
-    running = {case: {"case": str(case), "bay": names[bay]} for bay, case, ended in in_bays if not ended}
+    running = {case: to_json({"case": case, "bay": names[bay]}).decode() for bay, case, ended in in_bays if not ended}
     followed = {case for each in subjects if (case := each.case_id or current.get(each.bay_id))}
     return Survey(names, current, running, _sights(followed), means())
 

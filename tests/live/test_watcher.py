@@ -35,6 +35,7 @@ from cdss.live.nudges import Nudge
 from cdss.live.survey import Subject, survey_of, with_new_events
 from cdss.protocol.entries import Note
 from tests.people import client_as, token_client, user_as
+from tests.screens import shown
 
 
 def busy_bay():
@@ -131,6 +132,14 @@ def test_a_socket_follows_just_the_cases_that_its_user_may_read(db):
         access, feeds = Access.of(user), {case: Feed(case_id=case.pk) for case in Case.objects.all()}
         survey = survey_of([feed.subject for feed in feeds.values()])
         assert {case for case, feed in feeds.items() if feed.allows(access, survey)} == set(cases_within(access))
+
+
+def test_a_beat_names_the_other_bays_open_cases_but_not_to_a_wall(db):
+    own, *others = busy_bay(), busy_bay(), busy_bay()
+    Bay.objects.filter(pk=others[0].bay_id).update(name='Bay "2"')
+    access = Access.of(user_as(Role.CLINICIAN))
+    beats = [shown(Feed(own.bay_id, wall=wall), access)[-1] for wall in (False, True)]
+    assert [beat["neighbours"] for beat in beats] == [[{"case": str(c.pk), "bay": c.bay.name} for c in others], []]
 
 
 def test_a_change_is_drawn_once_for_all_its_screens_and_needs_no_beat(transactional_db, monkeypatch):
