@@ -90,16 +90,16 @@ def _repeated(act: Callable[[], None]) -> Iterator[None]:
         thread.join()
 
 
-DISK = Kind("full disk", disk_filled, "disk", 4)
-EMBEDDED = (Kind("server", server_killed, "offline", 2), DISK)
+DISK = Kind("full disk", disk_filled, "disk", 6)
+EMBEDDED = (Kind("server", server_killed, "offline", 4), DISK)
 HOSPITAL = (
     Kind("web", partial(killed, "web"), "offline", 4),
     Kind("live worker", partial(killed, "live"), "no_worker", 2),
     Kind("beat", partial(killed, "beat"), None, 1),
     Kind("alert worker", partial(killed, "chores"), None, 1),
     Kind("webhook worker", partial(killed, "outbound"), None, 1),
-    Kind("Redis", partial(killed, "redis"), "behind", 3),
+    Kind("Redis", partial(killed, "redis"), "behind", 4),
     Kind("PostgreSQL", partial(killed, "postgres"), "database", 4),
-    Kind("tasks twice", delivered_twice, None, 4),
+    Kind("tasks twice", delivered_twice, None, 6),
     DISK,
 )

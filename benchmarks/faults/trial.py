@@ -103,9 +103,13 @@ class Trial:
         back_at, posted = time.time(), len(tablet.posted)
         site.api.post(f"cases/{timed}/utterances/", json={"start": 1, "end": 2, "text": "The airway is clear."})
         site.api.analysis(timed)
+        understood_s = time.time() - back_at
         wait(lambda: tablet.answered >= posted and tablet.says() == "listening", f"the tablet, after {kind.name}")
         if (recovered_s := time.time() - back_at) > self._within_s:
-            site.violations.append(f"fault {len(self.outcomes) + 1} ({kind.name}) took {recovered_s:.1f} s to get over")
+            site.violations.append(
+                f"fault {len(self.outcomes) + 1} ({kind.name}), at {time.strftime('%X', time.localtime(back_at))}, "
+                f"took {recovered_s:.1f} s to get over; new words took {understood_s:.1f} s"
+            )
         wait(lambda: site.receiver.events("alert.raised", timed), f"the timed alert, after {kind.name}")
         alerted_s = site.receiver.events("alert.raised", timed)[0]["came_at"] - max(back_at, due_at)
         if self._witness:
