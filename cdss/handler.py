@@ -7,7 +7,7 @@ from typing import Any
 from asgiref.sync import async_to_sync, sync_to_async
 from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase
-from servestatic.middleware import ServeStaticMiddleware  # type: ignore[import-untyped]
+from servestatic.middleware import ServeStaticMiddleware
 
 from cdss.accounts.sockets import with_database
 from cdss.cases.spooling import EncryptedBodies
