@@ -1,4 +1,4 @@
-"""For the few statements that run with every chunk of sound, which the ORM takes longer to write than to run.
+"""For the statements that run with every utterance or chunk of sound, which the ORM is slower to write than to run.
 
 They must mean the same to SQLite and PostgreSQL.
 """
