@@ -1,6 +1,5 @@
 """From a file's rows to its utterances."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -11,7 +10,7 @@ from cdss.protocol.facts import Utterance
 from recognition.errors import UnreadableFileError
 from recognition.files import Openable
 from recognition.transcripts import formats, limits
-from recognition.transcripts.rows import Row, at
+from recognition.transcripts.rows import UNSPOKEN, Row, at
 from recognition.transcripts.sentences import as_turns
 from recognition.transcripts.speakers import without_names
 from recognition.transcripts.times import check_pace
@@ -19,8 +18,6 @@ from recognition.transcripts.utterances import check_times, estimated_end, make_
 
 # Between the rows of a text with no times. The model was trained on pauses, and this is a common one.
 USUAL_PAUSE_S = 1.2
-# Text that was copied from a terminal, whose codes would be read as numbers.
-COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 
 class Line(NamedTuple):
@@ -46,8 +43,8 @@ def read_transcript(path: Openable, name: str) -> Transcript:
     found, are_captions = formats.read_rows(path, name)
     spoken = [row for row in found if row.text.strip()]
     limits.check_words(row.text for row in spoken)
-    rows = without_names([replace(row, text=" ".join(COLOUR.sub("", row.text).split())) for row in spoken])
-    if not (rows := [row for row in rows if row.text]):
+    tidy = (replace(row, text=" ".join(UNSPOKEN.sub("", row.text).split())) for row in spoken)
+    if not (rows := [row for row in without_names(tidy) if row.text]):
         raise UnreadableFileError("the transcript has no rows of speech")
     if timed := rows[0].start is not None:
         check_pace(rows)

@@ -1,5 +1,6 @@
 """What every format's reader gives."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -8,6 +9,8 @@ from typing import NamedTuple
 from recognition.errors import UnreadableFileError
 
 LABEL_COLUMNS = ("activity", "stage", "intention", "phase", "done", "values")
+# The colours of text that was copied from a terminal, and whisper.cpp's notes to itself.
+UNSPOKEN = re.compile(r"\x1b\[[0-9;]*m|\[(?:BLANK_AUDIO|SPEAKER_TURN|_[A-Z]+_\d*)\]")
 
 
 class TimedWord(NamedTuple):

@@ -23,14 +23,15 @@ NUMBER = re.compile(r"((?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[-+]?\d{1,2})?) ?(ms|s|sec
 GROUPED = re.compile(r"\d{1,3}([,. '\u2019])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?", re.A)
 DOUBTFUL = re.compile(r"[1-9]\d{0,2}([.,])\d{3}", re.A)
 SPELT = re.compile(r"(?:(\d+) ?h ?)?(\d+) ?m(?:in)?(?: ?(\d+(?:\.\d+)?) ?s(?:ec)?)?", re.A)
-# No case lasts a day, so the date is not needed, and neither is the order of its day and month.
+# No case lasts a day, so the date is not needed, nor the order of its day and month. Video frames are dropped.
 CLOCK = re.compile(
     r"""(?P<date>\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}(?:t|,?\ ))?
-    (?P<first>\d+):(?P<second>[0-5]?\d)(?::(?P<third>[0-5]?\d))?(?:[.,](?P<fraction>\d+))?
+    (?P<first>\d+):(?P<second>[0-5]?\d)(?::(?P<third>[0-5]?\d)(?::[0-5]\d)?)?(?:[.,](?P<fraction>\d+))?
     \ ?(?:(?P<half>[ap])\.?m\.?)?(?:z|(?P<zone>[-+]\d\d):?(?P<zone_minutes>\d\d))?""",
     re.A | re.X,
 )
 Form = Literal["number", "m:ss", "h:mm:ss", "time of day"]
+WITH_HOURS = ("h:mm:ss", "time of day")
 
 
 class Stamp(NamedTuple):
@@ -129,8 +130,9 @@ def _stamps(written: Written, unit_s: float, mark: str) -> list[Stamp]:
 
 
 def _is_mangled(written: Sequence[Written], stamps: Sequence[list[Stamp]]) -> bool:
-    """Excel takes a typed 1:02 for hours and minutes, and saves 1:02:00."""
-    times = {stamp.seconds for pair in stamps for stamp in pair if stamp.form == "h:mm:ss"}
+    """Excel takes a typed 1:02 for hours and minutes, and saves 1:02:00. LibreOffice saves 01:02:00 AM."""
+    forms = WITH_HOURS if min(pair[0].seconds for pair in stamps) < 2 * HOUR_S else ("h:mm:ss",)
+    times = {stamp.seconds for pair in stamps for stamp in pair if stamp.form in forms}
     if not times or any(time % 60 for time in times):
         return False
     if max(times) >= DAY_S:
@@ -148,7 +150,7 @@ def _is_mangled(written: Sequence[Written], stamps: Sequence[list[Stamp]]) -> bo
 
 
 def _unmangled(stamp: Stamp) -> Stamp:
-    return Stamp(stamp.seconds / 60, "number") if stamp.form == "h:mm:ss" else stamp
+    return Stamp(stamp.seconds / 60, "number") if stamp.form in WITH_HOURS else stamp
 
 
 def _wraps(times: Sequence[float]) -> bool:
@@ -163,7 +165,7 @@ def _are_of_day(times: Sequence[float]) -> bool:
 def _from_first(rows: Sequence[Row], written: Sequence[Written], stamps: Sequence[list[Stamp]]) -> list[Row]:
     """The case begins after the longest silence on the face of the clock, so it may run past midnight."""
     for each, pair in zip(written, stamps, strict=True):
-        if any(stamp.form in ("number", "m:ss") for stamp in pair):
+        if any(stamp.form not in WITH_HOURS for stamp in pair):
             raise UnreadableFileError(f"{each.row.place}: this time is not a time of day, as the others are")
     times = _times(rows)
     _, zero = max((b - a, b) for a, b in pairwise([times[-1] - DAY_S, *times]))
@@ -190,7 +192,9 @@ def _may_be_hours(rows: Sequence[Row]) -> bool:
     whole = all(time % 1 == 0 and time < 24 * 60 for time in times)
     late = times[0] >= 60 or times[-1] - times[0] > 20 * 60 > 60 * len(set(times))
     quick = _words_a_second(rows) > BRISK_WORDS_A_SECOND or _wraps([time * 60 for time in times])
-    return whole and late and quick and len(rows) >= 3
+    # A scribe's log has no ends, and may have few words for its minutes.
+    is_log = times[0] >= 6 * 60 and all(row.end is None for row in rows)
+    return whole and ((late and quick) or is_log) and len(rows) >= 3
 
 
 def _words_a_second(rows: Sequence[Row]) -> float:

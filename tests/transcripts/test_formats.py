@@ -61,6 +61,8 @@ def test_a_recording_is_not_taken_for_a_transcript(tmp_path):
             [(0, 1, "Airway: clear"), (3, 4, "Fentanyl: 50 mics"), (6, 7, "SpO2: 91")],
             "Airway: clear|Fentanyl: 50 mics|SpO2: 91",
         ),
+        ([(0, 1, "<u>Sats</u> 88."), (1, 2, "Sats 88."), (2, 3, "Sats<u> 88.</u>")], "Sats 88."),
+        ([(0, 1, ""), (1, 2, "[BLANK_AUDIO]"), (3, 4, "15550100123: 88")], "88"),
         ([(0, 1, "[SPEAKER_00]: at 10:15"), (3, 4, "(speaker 1) yes")], "at 10:15|yes"),
     ],
 )
@@ -76,11 +78,48 @@ def test_cues_become_turns(read, write, cues, turns):
         "[00:05.000 --> 00:06.000]  Airway is clear.\n[01:02.000 --> 01:03.000]  Pulse is ninety.\n",
         "Ann Lee  0:05\nAirway is clear.\n\nBo  1:02\nPulse is ninety.\n",
         "Ann (00:00:05): Airway is clear.\nBo (00:01:02): Pulse is ninety.\n",
+        "Audio file\n00:00:05 Speaker 1\nAirway is clear.\n00:01:02 Bo Diaz\nPulse is ninety.\n",
+        "Ann Lee\n00:00:05\nAirway is clear.\n\nBo\n00:01:02\nPulse is ninety.\n",
+        "0:0:5.0 --> 0:0:6.0\nAnn Lee\nAirway is clear.\n0:1:2.0 --> 0:1:3.0\nBo\nPulse is ninety.\n",
+        "00:00:05:12 - 00:00:06:00\nAnn\nAirway is clear.\n\n00:01:02:03 - 00:01:03:00\nBo\nPulse is ninety.\n",
+        "May 4, 2026, 10:15AM\nAnn  0:05\nAirway is clear.\nBo  1:02\nPulse is ninety.\nAnn stopped transcription\n",
+        "Ann  0:05\nAirway is clear.\n\nBo  1:02\nPulse is ninety.\n\nTranscribed by https://otter.ai\n",
+        "0:05\n5 seconds\nAirway is clear.\n1:02\n1 minute, 2 seconds\nPulse is ninety.\n",
+        "Ann: [00:00:05] Airway is clear.\nBo: [00:01:02] Pulse is [00:01:03] ninety.\n",
+        "00:00:05\tAnn Lee\tAirway is clear.\n00:01:02\tBo:\tPulse is ninety.\n",
+        "[5.00s -> 6.00s]  Airway is clear.\n[9.00s -> 9.50s] [BLANK_AUDIO]\n[62.00s -> 63.00s]  Pulse is ninety.\n",
+        "B\tBo\t00:01:02.000\t62.0\t00:01:03.000\t63.0\tPulse is ninety.\n"
+        "A\tAnn\t00:00:05.000\t5.0\t00:00:06.000\t6.0\tAirway is clear.\n"
+        "notes\t\t00:00:07.000\t7.0\t00:00:08.000\t8.0\tpupils checked\n",
+        "default\t5000\t6000\t1000\tAirway is clear.\ndefault\t62000\t63000\t1000\tPulse is ninety.\n",
         "Labels\n\n5,000000\t5,000000\tAirway is clear.\n62\t62\tPulse is ninety.\n",
     ],
 )
 def test_times_in_plain_text_are_times_and_not_speech(read, content):
     assert [row[::2] for row in read(content, "case.txt")] == [(5, "Airway is clear."), (62, "Pulse is ninety.")]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "The crash was at 10:15\nIt was given at 10:45\nThanks.\n",
+        "Ann: The crash was at 10:15 #00:00:05-3#\nBo: It was given at 10:45 [00:00:09]\nAnn: Thanks.\n",
+        "00:00:00\nAnn: The crash was at 10:15\nBo: It was given at 10:45\nAnn: Thanks.\n00:05:00\nBo:\nAnn:\n",
+    ],
+)
+def test_a_time_that_is_said_stays_and_one_that_begins_no_turn_goes(read, content):
+    assert " ".join(texts(read(content, "case.txt"))) == "The crash was at 10:15 It was given at 10:45 Thanks."
+
+
+@pytest.mark.parametrize("label", ["BP", "Pupils", "Tourniquet", "Log roll", "En route", "ON SCENE", "If needed"])
+def test_a_label_stays_however_often_it_is_said_and_among_names(read, label):
+    rows = "".join(f"{n}0,Tom Head (Airway): go\n{n}5,{label}: as before\n" for n in range(1, 8))
+    assert texts(read("start,text\n" + rows)) == ["go", f"{label}: as before"] * 7
+
+
+def test_later_rows_do_not_change_which_names_are_dropped(read):
+    rows = ["start,text", *(f"{n},yes" for n in range(4)), *(f"{n},Zed: go" for n in range(4, 20))]
+    assert read("\n".join(rows[:7])) == read("\n".join(rows))[:6]
 
 
 def test_a_rolling_line_is_read_once_though_one_of_its_copies_was_corrected(read):
@@ -110,6 +149,9 @@ def test_whisper_cpp_may_give_a_piece_of_a_word_at_a_time(read):
         ("a.eaf", eaf([({"TIER_ID": x}, [(1, 2, "hi")]) for x in ("speech", "care")]), "'care' may be speech or notes"),
         ("a.txt", "1\t2\tAnn\thello\n", "line 1: a label has a start, an end and a text"),
         ("a.txt", "1.5,2,hello\n3,4,bye\n", "the lines seem to begin with times"),
+        ("a.txt", "Begin\tEnd\tAnn\n1.5\t2\thi\n3\t4\tbye\n", "the lines seem to hold times"),
+        ("a.txt", "Airway is clear.\n[0:05] Yes.\n[0:09] No.\n", "line 1: these words stand above the first time"),
+        ("a.txt", "A\tAnn\t1.0\t2.0\thi\nA-words\tAnn\t1.0\t2.0\thi\n", "'Ann' has several tiers"),
         ("a.docx", "PK", "save it as plain text"),
     ],
     ids=lambda given: given[:20],

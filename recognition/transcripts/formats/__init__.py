@@ -10,7 +10,17 @@ import webencodings
 from recognition.errors import UnreadableFileError
 from recognition.files import Openable
 from recognition.transcripts import limits
-from recognition.transcripts.formats import audacity, delimited, elan, plain, subrip, vtt, whisper, workbook
+from recognition.transcripts.formats import (
+    audacity,
+    delimited,
+    elan,
+    elan_export,
+    plain,
+    subrip,
+    vtt,
+    whisper,
+    workbook,
+)
 from recognition.transcripts.rows import Rows
 
 Reader = Callable[[str], Rows]
@@ -19,6 +29,7 @@ BY_SUFFIX: dict[str, Reader] = {
     ".csv": delimited.read,
     ".tsv": delimited.read,
     ".txt": plain.read,
+    ".sbv": plain.read,
     ".vtt": vtt.read,
     ".srt": subrip.read,
     ".json": whisper.read,
@@ -78,7 +89,11 @@ def _by_content(opening: str) -> Reader | None:
     for start, reader in BY_OPENING.items():
         if re.match(start, opening.lstrip()):
             return reader
-    return delimited.read if delimited.is_table(opening) else audacity.read if audacity.is_labels(opening) else None
+    if delimited.is_table(opening):
+        return delimited.read
+    return (
+        audacity.read if audacity.is_labels(opening) else elan_export.read if elan_export.is_export(opening) else None
+    )
 
 
 def _bytes(path: Openable, most: int) -> bytes:

@@ -12,7 +12,7 @@ from recognition.transcripts.times import Written, with_times
 
 
 def is_labels(opening: str) -> bool:
-    return bool(re.match(r'(?:[^\t\n]*\n)*"?\d[^\t\n]{0,30}\t[^\t\n]*\t', opening))
+    return bool(re.match(r'(?:[^\t\n]*\n)*"?\d[^\t\n]{0,30}\t(?:"?\d[^\t\n]*)?\t', opening))
 
 
 def read(text: str) -> Rows:

@@ -79,12 +79,24 @@ def read_cues(found: Iterator[Cue]) -> Rows:
     # YouTube shows each line in three cues.
     limits.check_words(lines, times_shown=3)
     limits.check(sum(line.count("<") + line.count("&") for line in lines), limits.MOST_ELEMENTS, "tags")
-    spoken = _one_at_a_time(_said_once(cues))
+    spoken = _one_at_a_time(_said_once(_without_highlights(cues)))
     return Rows(limits.limited(row for cue in spoken for row in _turns(cue)), are_captions=True)
 
 
 def _plain(line: str) -> str:
     return " ".join(html.unescape(TAG.sub("", WORD_TIME.sub("", line))).split())
+
+
+def _without_highlights(cues: Sequence[Cue]) -> list[Cue]:
+    """Whisper can show a whole cue again for each of its words, with that word underlined."""
+    whole = list(cues[:1])
+    for last, cue in pairwise(cues):
+        before, now = " ".join(last.lines), " ".join(cue.lines)
+        if "<u>" in before + now and before != now and _plain(before) == _plain(now) and last.end == cue.start:
+            whole[-1] = whole[-1]._replace(end=cue.end)
+        else:
+            whole.append(cue)
+    return whole
 
 
 def _said_once(cues: Sequence[Cue]) -> Sequence[Cue]:

@@ -30,7 +30,8 @@ SINGLE = ("intention", "phase")
 def read(text: str) -> Rows:
     tiers = _tiers(text)
     filled = [tier for tier in tiers.values() if tier.annotations]
-    speech = {tier.id: _speech(tier, tiers) for tier in _speech_tiers(filled)}
+    tops = {tier.id: tier.participant for tier in filled if not (tier.parent_id or _column(tier))}
+    speech = {name: _speech(tiers[name], tiers) for name in speech_tiers(tops)}
     rows = sorted(limits.limited(row for each in speech.values() for row in each), key=lambda row: row.start or 0)
     labels: list[dict[str, list[str]]] = [defaultdict(list) for _ in rows]
     columns, phases = set(), []
@@ -83,13 +84,16 @@ def _words(name: str) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name[:200])]
 
 
-def _is_named(tier: "Tier", pattern: re.Pattern[str]) -> bool:
-    return any(map(pattern.fullmatch, _words(tier.id)))
+def _is_named(name: str, pattern: re.Pattern[str]) -> bool:
+    return any(map(pattern.fullmatch, _words(name)))
 
 
 def _column(tier: "Tier") -> str | None:
-    words = [{"activities": "activity", "value": "values"}.get(word, word) for word in _words(tier.id)]
-    words += _words(tier.linguistic_type_ref)
+    return _column_named(tier.id) or _column_named(tier.linguistic_type_ref)
+
+
+def _column_named(name: str) -> str | None:
+    words = [{"activities": "activity", "value": "values"}.get(word, word) for word in _words(name)]
     return next((column for word in words for column in LABEL_COLUMNS if column in (word, word[:-1])), None)
 
 
@@ -99,13 +103,13 @@ def _root(tier: "Tier", tiers: Mapping[str, "Tier"]) -> "Tier":
     return tier
 
 
-def _speech_tiers(tiers: Sequence["Tier"]) -> list["Tier"]:
+def speech_tiers(participants: Mapping[str, str | None]) -> list[str]:
     """A note that was read as speech could tick an item, so a tier that may be either is refused."""
-    tops = [tier for tier in tiers if not (tier.parent_id or _column(tier) or _is_named(tier, NOTES))]
-    plain = [tier for tier in tops if tier.participant or _is_named(tier, SPEECH)]
-    if plain and (doubtful := [tier for tier in tops if tier not in plain]):
+    tops = [name for name in participants if not (_column_named(name) or _is_named(name, NOTES))]
+    plain = [name for name in tops if participants[name] or _is_named(name, SPEECH)]
+    if plain and (doubtful := [name for name in tops if name not in plain]):
         raise UnreadableFileError(
-            f"the tier {doubtful[0].id[:60]!r} may be speech or notes: give it a participant, or put notes in its name"
+            f"the tier {doubtful[0][:60]!r} may be speech or notes: give it a participant, or put notes in its name"
         )
     return tops
 
@@ -113,7 +117,7 @@ def _speech_tiers(tiers: Sequence["Tier"]) -> list["Tier"]:
 def _speech(tier: "Tier", tiers: Mapping[str, "Tier"]) -> list[Row]:
     """Some templates only number the turns on the top tier, and have the words on one below it."""
     children = (tiers[child] for child in tier.child_ids or () if child in tiers)
-    below = [child for child in children if _is_named(child, SPEECH) and not _column(child) and child.annotations]
+    below = [child for child in children if _is_named(child.id, SPEECH) and not _column(child) and child.annotations]
     source = below[0] if below and _words(tier.id)[:1] in (["ref"], ["id"], ["segments"]) else tier
     return [replace(row, speaker=tier.id, labels={"speaker": tier.participant or tier.id}) for row in _rows(source)]
 

@@ -14,11 +14,11 @@ MOST_COLUMNS = 100
 # The first spelling that a header has counts. They are compared without capitals, spaces, marks or units.
 SPELLINGS = {
     "start": "start starttime begin begintime onset from tmin in timein timestamp time timecode clock clocktime "
-    "timeofday datetime elapsed elapsedtime offset seconds t",
-    "end": "end endtime stop stoptime finish offset to tmax out timeout",
-    "duration": "duration length",
+    "timeofday datetime elapsed elapsedtime offset seconds t beginn anfang startzeit zeit début debut temps heure",
+    "end": "end endtime stop stoptime finish offset to tmax out timeout ende endzeit fin",
+    "duration": "duration length dauer durée",
     "text": "text utterance transcript transcription speech sentence dialogue dialog words said spoken quote caption "
-    "subtitle content message annotation",
+    "subtitle content message annotation texte transkript",
     "speaker": "speaker role who name participant",
     "activity": "activity activities",
     "values": "values value",

@@ -12,12 +12,10 @@ from pydantic_core import from_json
 
 from recognition.errors import UnreadableFileError
 from recognition.transcripts import limits
-from recognition.transcripts.rows import Row, Rows, TimedWord, at
+from recognition.transcripts.rows import UNSPOKEN, Row, Rows, TimedWord, at
 from recognition.transcripts.utterances import check_times
 
 NOT_WHISPERS = "the JSON is not Whisper's: it has no segments, words or text"
-# whisper.cpp's notes to itself.
-NOTE = re.compile(r"\[(?:BLANK_AUDIO|SPEAKER_TURN|_[A-Z]+_\d*)\]")
 
 
 class Span(BaseModel):
@@ -86,7 +84,7 @@ def _row(place: str, segment: Segment) -> Row:
         raise UnreadableFileError(f"{place}: it has no start")
     with at(place):
         check_times(start, start if end is None else end)
-        text = NOTE.sub("", segment.text)
+        text = UNSPOKEN.sub("", segment.text)
         words = _aligned(text, segment.words, start) if segment.words else []
     return Row(place, text, start, end, speaker="" if segment.speaker is None else f"{segment.speaker}", words=words)
 
