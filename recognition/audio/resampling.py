@@ -25,7 +25,8 @@ def resampled(frames: Iterable[av.AudioFrame], origin_s: float) -> Iterator[Bloc
         while (missing := min(round(gaps_s * SAMPLE_RATE) - filled, SAMPLE_RATE)) > 0:
             filled += missing
             yield np.zeros((missing, 1), np.float32)
-        resampler = av.AudioResampler("flt", rate=SAMPLE_RATE, frame_size=SAMPLE_RATE)
+        # Or each would start idle threads, which last until garbage is next collected.
+        resampler = av.AudioResampler("flt", rate=SAMPLE_RATE, frame_size=SAMPLE_RATE, threads=1)
         for _, frame in run:
             frame.pts = None
             yield from map(_to_array, resampler.resample(frame))

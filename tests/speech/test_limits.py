@@ -53,6 +53,17 @@ def flac(path, hours, rate=8000, layout="mono"):
     return path
 
 
+def stutter(path):
+    """Hundreds of gaps before its first sound."""
+    with av.open(path, "w") as file:
+        track = file.add_stream("pcm_s16le", 8000, layout="mono")
+        for number in range(1, 300):
+            frame = av.AudioFrame.from_ndarray(np.full((1, 800), 99 * (number == 299), np.int16), "s16", "mono")
+            frame.sample_rate, frame.pts = 8000, number * 4000
+            file.mux(track.encode(frame))
+    return path
+
+
 def vast_picture(path):
     data = write(path, bursts(1), video_s=1).read_bytes()
     start = data.index(b"strf") + 12
@@ -72,6 +83,7 @@ def test_a_small_file_past_a_limit_is_refused_under_a_cap_on_memory_and_time(tmp
         wav(tmp_path / "fast.wav", 1, 10**9): "sample rate is 1,000,000,000 Hz",
         wav(tmp_path / "wide.wav", 65, 8000): "65 channels",
         wav(tmp_path / "widest.wav", 64, 8000): "16000",
+        stutter(tmp_path / "stutter.mka"): "1600",
         vast_picture(tmp_path / "vast.avi"): "12000 by 12000",
     }
     environment = {"OPENBLAS_NUM_THREADS": "1"}
