@@ -20,8 +20,8 @@ from benchmarks.tablet import Message
 TIMED_ALERT, ALERT_DELAY_S = "bleeding_uncontrolled", 60
 BLEEDING = {"kind": "enter", "values": [{"kind": "finding", "name": "bleeding_major"}]}
 NOTE = {"kind": "note", "text": "made as a fault struck"}
-# The other faults are over within a second, before the tablet can tell.
-SHARE_THAT_LAST = 0.3
+# The other faults are over within half a second, before the tablet can tell.
+SHARE_THAT_LAST = 0.25
 ROUND_AT_LEAST_CHUNKS = 70
 
 
@@ -99,7 +99,7 @@ class Trial:
                 if self._witness:
                     self._witness.sees(kind.says)
             else:
-                time.sleep(self._chance.random())
+                time.sleep(self._chance.uniform(0, 0.5))
         back_at, posted = time.time(), len(tablet.posted)
         site.api.post(f"cases/{timed}/utterances/", json={"start": 1, "end": 2, "text": "The airway is clear."})
         site.api.analysis(timed)
