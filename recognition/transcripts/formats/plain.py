@@ -32,8 +32,12 @@ STRAY_TIME = re.compile(rf"\[(?:{CLOCK})\]|\((?:{CLOCK})\)|#[\d:-]{{8,12}}#|^(?:
 # What Otter and Teams add.
 ADDED = re.compile(r"Transcribed by \S+|.{1,60} (?:started|stopped) transcription")
 NAME_CELL = re.compile(rf"^({CLOCK})\t([^\t:]+):?\t")
-HEADERLESS = re.compile(r'"?\d+(?:\.\d+)?"? ?[,;|] ?"?\d+(?:\.\d+)?"? ?[,;|]|"?\d+\.\d+"?[,;| ]')
+HEADERLESS = re.compile(
+    r'"?\d+(?:\.\d+)?"? ?[,;|] ?"?\d+(?:\.\d+)?"? ?[,;|]|"?\d+\.\d+"?[,;| ]'
+    r'|.*?(?:\d:\d\d:\d\d|[,;|]"?\d+[.:]\d+"?[,;|])'
+)
 TIME_CELLS = re.compile(r"(?:^|\t)\d[\d:.,]*\t\d[\d:.,]*\t")
+UNKNOWN_TIMES = f"the lines seem to hold times, but {NO_HEADER}"
 BULLET = re.compile(r"(?:[-*\u2022\u2013]|>>+) ")
 # A name alone, or YouTube's "1 minute, 2 seconds".
 NAME_LINE = re.compile(
@@ -52,16 +56,17 @@ def read(text: str) -> Rows:
     found = ((number, " ".join(NAME_CELL.sub(r"\1 \2: ", line).split())) for number, line in enumerate(lines, 1))
     rows = limits.limited(Row(f"line {number}", line) for number, line in found if line)
     if 2 * sum(bool(TIME_CELLS.search(line)) for line in lines) > len(rows):
-        raise UnreadableFileError(f"the lines seem to hold times, but {NO_HEADER}")
+        raise UnreadableFileError(UNKNOWN_TIMES)
     counts = [sum(bool(pattern.fullmatch(row.text)) for row in rows) for pattern in STAMPED]
     # A turn may run over a few lines. Google Meet's one time in five minutes is that of no turn.
     if rows and 5 * max(counts) >= len(rows) and max(counts) >= min(2, len(rows)):
         turns = _turns(rows, STAMPED[counts.index(max(counts))])
         if sum(_is_named(line) for turn in turns for line in turn.lines[1:]) <= len(turns):
             return Rows(with_times([_written(turn) for turn in _without_name_lines(turns)]), are_captions=True)
+    rows = [_untimed(row) for row in rows]
     if 5 * sum(bool(HEADERLESS.match(row.text)) for row in rows) > 2 * len(rows) > 2:
-        raise UnreadableFileError(f"the lines seem to begin with times, but {NO_HEADER}")
-    return Rows([_untimed(row) for row in rows], are_captions=True)
+        raise UnreadableFileError(UNKNOWN_TIMES)
+    return Rows(rows, are_captions=True)
 
 
 def _turns(rows: Sequence[Row], pattern: re.Pattern[str]) -> list[Turn]:
