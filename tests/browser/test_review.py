@@ -150,3 +150,29 @@ def test_a_transcript_is_reviewed_from_the_keyboard(device, server, case):
     expect(line).to_contain_text("The words were erased")
     page.get_by_role("tab", name="Notes").click()
     expect(panel).to_contain_text(re.compile("Said twice.*Redacted.*Confirmed Fentanyl.*Struck Fentanyl.*undone"))
+
+
+def test_a_text_with_no_times_is_reviewed_by_its_lines(device, server, case):
+    text = "\n".join(f"Ann: {row['text']}" for row in logs.rows_of(sample.TRANSCRIPT))
+    server.api.post(f"/api/v1/cases/{case}/recordings/", files={"file": ("case.txt", text)}).raise_for_status()
+    server.analysis(case)
+    page = device(f"/cases/{case}/review/").page
+    panel = page.get_by_role("tabpanel")
+    expect(page.locator(".line time").nth(2)).to_have_text("#3")
+    expect(page.get_by_role("button", name="Play", exact=True)).to_have_count(0)
+
+    page.get_by_role("button", name="Pelvis", exact=True).click()
+    page.get_by_label("First done at").fill("#4")
+    page.get_by_role("button", name="Save").click()
+    page.get_by_role("tab", name="Entries").click()
+    expect(panel.get_by_role("button", name="Pelvis").locator("time")).to_have_text("#4")
+    panel.get_by_role("button", name="Heart rate 118").click()
+    expect(page.locator(".position b")).to_have_text("#5")
+    audit(page, "review-no-times")
+    for tab, shown in (("To do", "Low blood pressure"), ("Checklist", "At #5")):
+        page.get_by_role("tab", name=tab).click()
+        expect(panel).to_contain_text(shown)
+        assert not re.search(r"\b[0-2]:\d\d", page.locator(".panes").inner_text())
+    page.get_by_role("tab", name="Case").click()
+    expect(panel).to_contain_text("Primary survey #")
+    expect(page.get_by_role("link", name="Captions")).to_have_count(0)

@@ -53,7 +53,7 @@ export function Notices() {
   const { pending, running, silent, timed, problems, recordings } = standing.value;
   const troubles = [...problems, ...recordings.filter((r) => r.problem).map((r) => `${r.name}: ${r.problem}`)];
   const notices = [
-    !timed && "The text has no times: those on this page are made up, and give only the order of events.",
+    !timed && "The text has no times, so events are placed by the number of their line, such as #3.",
     !timed && "Alerts that depend on a delay were not checked.",
     running && "This case is still running.",
     running && silent && "It is in silent mode, so its alerts show only once it has ended.",

@@ -1,5 +1,4 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { stopwatch } from "../words";
 import { can } from "./api";
 import { Blocks, reveal } from "./Blocks";
 import type { Line } from "./contract";
@@ -8,6 +7,7 @@ import { open } from "./dialogs/Dialog";
 import { editLine } from "./dialogs/edit";
 import { ValueDialog } from "./dialogs/ValueDialog";
 import { Glyph, originClass } from "./panels/rows";
+import { place } from "./place";
 import { jumps, lineIndex, time } from "./player";
 import { entriesByLine, mayCorrect, standing, timeline } from "./store";
 import { goTo } from "./worklist";
@@ -73,7 +73,7 @@ function LineRow({ line, current }: { line: Line; current: boolean }) {
         tabIndex={current ? 0 : -1}
         onClick={() => goTo(line.start)}
       >
-        <time>{stopwatch(line.start)}</time>
+        <time>{place(line.start)}</time>
         <span>
           {line.erased ? <i>The words were erased</i> : line.text} {line.first_text && <del>{line.first_text}</del>}{" "}
           <span class="chips">

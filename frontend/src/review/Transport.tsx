@@ -1,36 +1,15 @@
 import { CircleQuestionMark, FastForward, Keyboard, Pause, Play, TriangleAlert, ZoomIn, ZoomOut } from "lucide-preact";
-import { stopwatch } from "../words";
 import { next, showShortcuts, toggleSkipping } from "./keys";
-import { playing, SPEEDS, second, seek, skipping, speed, toggle } from "./player";
-import { length, timeline } from "./store";
+import { place } from "./place";
+import { playing, SPEEDS, second, seek, skipping, speed, time, toggle } from "./player";
+import { length, timed, timeline } from "./store";
 import { zoomBy } from "./timeline/window";
 import { alerts, doubts } from "./worklist";
 
 export function Transport() {
-  const chooseSpeed = (chosen: string) => {
-    speed.value = Number(chosen);
-  };
   return (
     <section class="transport" aria-label="Playback">
-      <button type="button" class="primary plays" aria-label={playing.value ? "Pause" : "Play"} onClick={toggle}>
-        {playing.value ? <Pause aria-hidden /> : <Play aria-hidden />}
-      </button>
-      <Position />
-      <select aria-label="Speed" value={speed.value} onChange={(event) => chooseSpeed(event.currentTarget.value)}>
-        {SPEEDS.map((each) => (
-          <option key={each} value={each}>
-            {each}×
-          </option>
-        ))}
-      </select>
-      <button
-        type="button"
-        aria-pressed={skipping.value}
-        disabled={!timeline.value.lines.length}
-        onClick={toggleSkipping}
-      >
-        <FastForward aria-hidden /> Skip silence
-      </button>
+      {timed.value ? <Playback /> : <Position />}
       <button type="button" class="plays" onClick={() => next(alerts.value, "deviation")}>
         <TriangleAlert aria-hidden /> Next deviation
       </button>
@@ -50,16 +29,46 @@ export function Transport() {
   );
 }
 
+function Playback() {
+  const chooseSpeed = (chosen: string) => {
+    speed.value = Number(chosen);
+  };
+  return (
+    <>
+      <button type="button" class="primary plays" aria-label={playing.value ? "Pause" : "Play"} onClick={toggle}>
+        {playing.value ? <Pause aria-hidden /> : <Play aria-hidden />}
+      </button>
+      <Position />
+      <select aria-label="Speed" value={speed.value} onChange={(event) => chooseSpeed(event.currentTarget.value)}>
+        {SPEEDS.map((each) => (
+          <option key={each} value={each}>
+            {each}×
+          </option>
+        ))}
+      </select>
+      <button
+        type="button"
+        aria-pressed={skipping.value}
+        disabled={!timeline.value.lines.length}
+        onClick={toggleSkipping}
+      >
+        <FastForward aria-hidden /> Skip silence
+      </button>
+    </>
+  );
+}
+
 function Position() {
+  const now = timed.value ? second.value : time.value;
   return (
     <>
       <span class="position">
-        <b>{stopwatch(second.value)}</b> / {stopwatch(length.value)}
+        <b>{place(now)}</b> / {place(length.value)}
       </span>
       <input
         type="range"
-        aria-label="Time"
-        aria-valuetext={stopwatch(second.value)}
+        aria-label={timed.value ? "Time" : "Line"}
+        aria-valuetext={place(now)}
         max={Math.ceil(length.value)}
         value={second.value}
         onInput={(event) => seek(event.currentTarget.valueAsNumber)}

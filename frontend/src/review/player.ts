@@ -1,7 +1,7 @@
 // The one clock that everything follows. The sound drives it, and in a case with no sound it runs by itself.
 import { computed, effect, signal } from "@preact/signals";
 import { config } from "./api";
-import { countUntil, failure, hasSound, length, mediaVersion, timeline } from "./store";
+import { countUntil, failure, hasSound, length, mediaVersion, timed, timeline } from "./store";
 
 export const SPEEDS = [0.75, 1, 1.25, 1.5, 2, 3];
 // A pause is kept for this long after speech, and before it.
@@ -55,6 +55,7 @@ effect(() => {
 let [frame, stopAt] = [0, Number.POSITIVE_INFINITY];
 
 export function play(until = Number.POSITIVE_INFINITY): void {
+  if (!timed.value) return;
   stopAt = until;
   if (time.value >= length.value) move(0);
   if (hasSound.value) {

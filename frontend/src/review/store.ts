@@ -16,6 +16,7 @@ export const frameTimes = signal<number[]>([]);
 export const failure = signal("");
 
 export const length = computed(() => Math.max(standing.value.length, 1));
+export const timed = computed(() => standing.value.timed);
 export const asSeen = computed(() => timeline.value.as_seen);
 export const mayCorrect = computed(() => can("enter") && !asSeen.value);
 export const hasSound = computed(() => standing.value.recordings.some((recording) => recording.has_sound));

@@ -1,8 +1,8 @@
 // What is left to look at, and the one alert or entry that the keyboard acts on.
 import { computed, signal } from "@preact/signals";
 import type { Alert, Entry } from "./contract";
-import { playFrom, time } from "./player";
-import { lineOf, timeline } from "./store";
+import { playFrom, seek, time } from "./player";
+import { lineOf, timed, timeline } from "./store";
 
 export type Point = Alert | Entry;
 export type Tab = "To do" | "Checklist" | "Entries" | "Notes" | "Case";
@@ -81,7 +81,8 @@ export function select(point: Point): void {
     tab.value = isAlert(point) || toDo.value.includes(point) ? "To do" : "Entries";
     if (tab.value === "Entries" && !listed) entryKind.value = "";
   }
-  playFrom(line?.start ?? timeOf(point) - LEAD_S);
+  if (!timed.value) seek(timeOf(point));
+  else playFrom(line?.start ?? timeOf(point) - LEAD_S);
   selectedKey.value = keyOf(point);
 }
 

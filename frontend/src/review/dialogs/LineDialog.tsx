@@ -1,7 +1,7 @@
-import { stopwatch } from "../../words";
 import { correct, type Timed } from "../actions";
 import { can } from "../api";
 import type { Line } from "../contract";
+import { place } from "../place";
 import { playFrom } from "../player";
 import { hasSound, timeline } from "../store";
 import { INTENTIONS, STAGES } from "../wording";
@@ -33,7 +33,7 @@ export function LineDialog({ line }: { line: Line }) {
     });
   };
   return (
-    <Dialog title={`The line at ${stopwatch(start)}`} save={save}>
+    <Dialog title={`The line at ${place(start)}`} save={save}>
       {!erased && (
         <label>
           Words <textarea name="text" rows={3} defaultValue={text} required autofocus />

@@ -1,7 +1,7 @@
 import { useSignal } from "@preact/signals";
 import type { Mark } from "../../contract/entries";
-import { stopwatch } from "../../words";
 import { correct } from "../actions";
+import { place } from "../place";
 import { time } from "../player";
 import { timeline } from "../store";
 import { origin } from "../wording";
@@ -23,7 +23,7 @@ export function TickDialog({ item }: { item: string }) {
   };
   return (
     <Dialog title={label} save={save}>
-      <p>{tick ? `${tick.label} at ${stopwatch(tick.time)}. ${origin(tick)}.` : "It was never ticked."}</p>
+      <p>{tick ? `${tick.label} at ${place(tick.time)}. ${origin(tick)}.` : "It was never ticked."}</p>
       <fieldset class="choices" aria-label="State">
         {(Object.keys(STATES) as Mark["state"][]).map((each) => (
           <label key={each}>

@@ -1,7 +1,7 @@
 import { useRef } from "preact/hooks";
-import { stopwatch } from "../../words";
+import { place } from "../place";
 import { time } from "../player";
-import { length } from "../store";
+import { length, timed, timeline } from "../store";
 import type { Fields } from "./Dialog";
 
 export function Options({ of, chosen }: { of: Record<string, string>; chosen?: string }) {
@@ -38,7 +38,7 @@ export function Choose({ label, name, of, chosen, onChoose }: ChooseProps) {
 
 /** 4:07, or 4:07.5 where tenths matter. */
 const written = (seconds: number, tenths: boolean) =>
-  stopwatch(seconds) + (tenths ? `.${Math.floor((seconds % 1) * 10 + 1e-6)}` : "");
+  place(seconds) + (tenths && timed.value ? `.${Math.floor((seconds % 1) * 10 + 1e-6)}` : "");
 
 interface TimeProps {
   label: string;
@@ -57,16 +57,16 @@ export function TimeField({ label, name, value, optional, tenths = false }: Time
   return (
     <div class="time-field">
       <label>
-        {label}
+        {timed.value || label !== "Time" ? label : "Line"}
         <input
           ref={input}
           name={name}
           defaultValue={value === undefined ? "" : written(value, tenths)}
-          placeholder="m:ss"
+          placeholder={timed.value ? "m:ss" : "#line"}
           required={!optional}
         />
       </label>
-      <button type="button" aria-label={`Use the playhead, ${stopwatch(time.value)}`} onClick={takePlayhead}>
+      <button type="button" aria-label={`Use the playhead, ${place(time.value)}`} onClick={takePlayhead}>
         Use the playhead
       </button>
     </div>
@@ -77,8 +77,13 @@ export function TimeField({ label, name, value, optional, tenths = false }: Time
 export function timeIn(fields: Fields, name: string, before?: number): number {
   const text = fields[name]?.trim() ?? "";
   if (before !== undefined && text === written(before, text.includes("."))) return before;
+  if (!timed.value) {
+    const line = timeline.value.lines[Number(text.replace("#", "")) - 1];
+    if (!line) throw new Error(`Write the number of a line, from #1 to ${place(length.value)}.`);
+    return name === "start" ? line.start : line.end;
+  }
   if (!/^\d+(:[0-5]\d){1,2}(\.\d+)?$/.test(text)) throw new Error("Write a time as minutes and seconds, such as 4:07.");
   const seconds = text.split(":").reduce((sum, part) => sum * 60 + Number(part), 0);
-  if (seconds > length.value + 1) throw new Error(`The case ends at ${stopwatch(length.value)}.`);
+  if (seconds > length.value + 1) throw new Error(`The case ends at ${place(length.value)}.`);
   return seconds;
 }

@@ -1,10 +1,11 @@
-import { PHASES, stopwatch } from "../../words";
+import { PHASES } from "../../words";
 import { change } from "../actions";
 import { api, can, config } from "../api";
 import type { Recording } from "../contract";
 import { Dialog, open } from "../dialogs/Dialog";
 import { PhasesDialog } from "../dialogs/PhasesDialog";
 import { RedactDialog } from "../dialogs/RedactDialog";
+import { place } from "../place";
 import { attempt, mayCorrect, standing, timeline } from "../store";
 import { PatientChart } from "./PatientChart";
 
@@ -12,7 +13,7 @@ const EXPORTS = { "transcript.csv": "Labelled transcript", "transcript.vtt": "Ca
 const keeping = document.getElementById("keeping") as HTMLTemplateElement;
 
 export function CasePanel() {
-  const { recordings, models, newer_model, pending } = standing.value;
+  const { recordings, models, newer_model, pending, timed } = standing.value;
   const { phases, protocol, lines } = timeline.value;
   const hasWords = lines.some(({ erased }) => !erased);
   return (
@@ -24,6 +25,7 @@ export function CasePanel() {
         </a>
         {Object.entries(EXPORTS)
           .filter(([path]) => can("export") && (hasWords || path === "fhir/"))
+          .filter(([path]) => timed || path !== "transcript.vtt")
           .map(([path, label]) => (
             <a key={path} class="button" href={config.api + path} download>
               {label}
@@ -32,9 +34,7 @@ export function CasePanel() {
       </div>
       <PatientChart />
       <h2>Phases</h2>
-      <p>
-        {phases.map(([phase, start]) => `${PHASES[phase]} ${stopwatch(start)}`).join(", ") || "No arrival was heard."}
-      </p>
+      <p>{phases.map(([phase, start]) => `${PHASES[phase]} ${place(start)}`).join(", ") || "No arrival was heard."}</p>
       {mayCorrect.value && <Button label="Correct the phases" act={() => open(<PhasesDialog />)} />}
       <h2>Recordings</h2>
       {!recordings.length && <p>This case has none.</p>}
@@ -66,7 +66,7 @@ function Button({ label, act }: { label: string; act: () => unknown }) {
 
 function RecordingLine({ recording }: { recording: Recording }) {
   const { id, name, kind, start, end, has_sound, picture, problem } = recording;
-  const span = `${stopwatch(start)} to ${stopwatch(end)}`;
+  const span = `${place(start)} to ${place(end)}`;
   const sound = has_sound ? span : end > start && picture === "none" ? `${span}, deleted` : "no sound";
   const work = {
     none: "",

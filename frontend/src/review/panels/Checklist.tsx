@@ -4,12 +4,13 @@ import { useRef } from "preact/hooks";
 import type { Item } from "../../contract/view";
 import { SIGNS } from "../../measures";
 import { ItemFace, itemClass } from "../../parts/ItemFace";
-import { PHASES, rounded, stopwatch } from "../../words";
+import { PHASES, rounded } from "../../words";
 import { api } from "../api";
 import type { Moment } from "../contract";
 import { open } from "../dialogs/Dialog";
 import { TickDialog } from "../dialogs/TickDialog";
 import { ValueDialog } from "../dialogs/ValueDialog";
+import { place } from "../place";
 import { playing, second, time } from "../player";
 import { attempt, mayCorrect, timeline } from "../store";
 
@@ -46,7 +47,7 @@ export function Checklist() {
   return (
     <>
       <h2>
-        At {stopwatch(moment.at)} <small>{PHASES[moment.phase]}</small>
+        At {place(moment.at)} <small>{PHASES[moment.phase]}</small>
       </h2>
       {moment.alerts.length > 0 && <p class="banner warning">Alerts: {moment.alerts.join(", ")}</p>}
       <div class="readings">
@@ -57,7 +58,7 @@ export function Checklist() {
           const correct = () => open(<ValueDialog time={reading.time} replaces={reading.id} value={value} />);
           return (
             <button key={name} type="button" disabled={!mayCorrect.value} onClick={correct}>
-              <small>{label}</small> <b>{rounded(reading.value)}</b> <small>at {stopwatch(reading.time)}</small>
+              <small>{label}</small> <b>{rounded(reading.value)}</b> <small>at {place(reading.time)}</small>
             </button>
           );
         })}
@@ -76,7 +77,7 @@ export function Checklist() {
 
 function itemAt({ items }: Moment, code: string, label: string): Item {
   const { state = "open", time = null, source = null, author = null } = items[code] ?? {};
-  const signed = [time === null ? "" : stopwatch(time), author].filter(Boolean).join(", ");
+  const signed = [time === null ? "" : place(time), author].filter(Boolean).join(", ");
   const evidence = source && { id: code, time: time ?? 0, source, author: signed, text: null, audio: null };
   return { code, label, state, evidence: evidence as Item["evidence"], reason: "", by_hand_only: false };
 }

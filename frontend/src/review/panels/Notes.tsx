@@ -1,12 +1,12 @@
 import { Pencil, Plus } from "lucide-preact";
 import type { ComponentChildren } from "preact";
-import { stopwatch } from "../../words";
 import { change, sendUndo } from "../actions";
 import { api, can } from "../api";
 import type { FollowUp } from "../contract";
 import { CommentDialog } from "../dialogs/CommentDialog";
 import { open } from "../dialogs/Dialog";
 import { FollowUpDialog } from "../dialogs/FollowUpDialog";
+import { place } from "../place";
 import { attempt, changes, comments, followUps, mayCorrect, standing } from "../store";
 import { day, when } from "../wording";
 import { goTo } from "../worklist";
@@ -70,7 +70,7 @@ function Timed(props: { time: number; text: string; author: string; made: string
   return (
     <li class="row note">
       <button type="button" class="plays" onClick={() => goTo(props.time)}>
-        <time>{stopwatch(props.time)}</time>
+        <time>{place(props.time)}</time>
         <span>
           {props.text}{" "}
           <small>

@@ -2,12 +2,12 @@
 import { AudioLines, Check, CircleQuestionMark } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { stopwatch } from "../../words";
 import { confirm, isConfirmable, judge, strike } from "../actions";
 import { can } from "../api";
 import { Blocks, reveal } from "../Blocks";
 import type { Alert, Entry, Judgement } from "../contract";
 import { edit } from "../dialogs/edit";
+import { place } from "../place";
 import { lineOf, mayCorrect } from "../store";
 import { JUDGEMENTS, origin, SEVERITIES } from "../wording";
 import { isAlert, keyOf, type Point, select, selectedKey, timeOf } from "../worklist";
@@ -35,7 +35,7 @@ function Row({ point, isOpen }: { point: Point; isOpen: boolean }) {
   return (
     <li ref={element} class={`row ${isAlert(point) ? point.severity : originClass(point)}`}>
       <button type="button" class="plays" aria-expanded={isOpen} onClick={() => select(point)}>
-        <time>{stopwatch(timeOf(point))}</time>
+        <time>{place(timeOf(point))}</time>
         <span>
           <b>{isAlert(point) ? point.title : point.label}</b>{" "}
           <small>{isAlert(point) ? alertStatus(point) : origin(point)}</small>
@@ -53,11 +53,11 @@ function alertStatus({ severity, seen, stands }: Alert): string {
 
 function AlertDetails({ alert }: { alert: Alert }) {
   const { summary, dismissed_at, end, verdict } = alert;
-  const dismissed = dismissed_at === null ? "" : `Silenced at ${stopwatch(dismissed_at)}.`;
+  const dismissed = dismissed_at === null ? "" : `Silenced at ${place(dismissed_at)}.`;
   return (
     <>
       <p>
-        {summary} {dismissed} {end === null ? "It never cleared." : `Cleared at ${stopwatch(end)}.`}
+        {summary} {dismissed} {end === null ? "It never cleared." : `Cleared at ${place(end)}.`}
       </p>
       {verdict && (
         <p class="muted">

@@ -1,7 +1,7 @@
 // A canvas as wide as the pane stays in place over a strip as wide as the case, so the browser does the scrolling.
 import { untracked, useSignal, useSignalEffect } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
-import { stopwatch } from "../../words";
+import { place } from "../place";
 import { jumps, playing, time } from "../player";
 import { goTo, select } from "../worklist";
 import type { Spot } from "./brush";
@@ -73,7 +73,7 @@ export function TimelinePane() {
   };
   const hover = (event: PointerEvent) => {
     const points = event.type === "pointermove" && event.pointerType === "mouse" && event.offsetX >= GUTTER;
-    const text = [stopwatch(timeAt(event.offsetX)), spotAt(event)?.tip].filter(Boolean).join(" · ");
+    const text = [place(timeAt(event.offsetX)), spotAt(event)?.tip].filter(Boolean).join(" · ");
     tip.value = points ? { text, x: event.clientX, y: event.clientY } : null;
   };
   const wheel = (event: WheelEvent) => {

@@ -1,6 +1,8 @@
 // The lanes of the clock, the phases, the sound, the alerts and the entries.
-import { PHASES, stopwatch } from "../../words";
+import { PHASES } from "../../words";
 import type { Alert, Comment, Entry, Standing, Timeline } from "../contract";
+import { place } from "../place";
+import { timed, timeline } from "../store";
 import { origin, SEVERITIES } from "../wording";
 import type { Box, Brush, Colour, Lane, Shape } from "./brush";
 import { GUTTER } from "./window";
@@ -14,9 +16,19 @@ const FILLS: Record<Alert["severity"], [Colour, Colour]> = {
 };
 
 export function gridTimes({ from, until, x }: Pick<Box, "from" | "until" | "x">): number[] {
+  if (!timed.value) return lineStarts(until, x);
   const step = STEPS_S.find((each) => x(each) - x(0) >= 64) ?? 28800;
   const first = Math.floor(Math.max(from, 0) / step);
   return Array.from({ length: Math.floor(until / step) - first + 1 }, (_, index) => (first + index) * step);
+}
+
+/** Those that leave room for their labels. */
+function lineStarts(until: number, x: Box["x"]): number[] {
+  const starts: number[] = [];
+  for (const { start } of timeline.value.lines) {
+    if (start <= until && x(start) - x(starts.at(-1) ?? -Infinity) >= 48) starts.push(start);
+  }
+  return starts;
 }
 
 export const clockLane: Lane = {
@@ -24,13 +36,7 @@ export const clockLane: Lane = {
   height: 20,
   draw(brush, box) {
     for (const time of gridTimes(box)) {
-      brush.text(
-        "muted",
-        stopwatch(time),
-        box.x(time) + 3,
-        box.top + box.height / 2,
-        box.x(box.until) - box.x(time) - 3,
-      );
+      brush.text("muted", place(time), box.x(time) + 3, box.top + box.height / 2, box.x(box.until) - box.x(time) - 3);
     }
   },
 };
@@ -46,7 +52,7 @@ export function phaseLane({ phases }: Timeline, length: number): Lane {
         if (right <= left) return;
         brush.rect("muted", left, box.top + 1, Math.max(right - left - 1, 1), box.height - 2);
         brush.caption("on-strong", PHASES[phase], left + 4, box.top + box.height / 2, right - left - 6);
-        brush.spot(box, left, right, `${PHASES[phase]}, from ${stopwatch(start)}`);
+        brush.spot(box, left, right, `${PHASES[phase]}, from ${place(start)}`);
       });
     },
   };
@@ -85,7 +91,7 @@ export function soundLane(levels: number[], perSecond: number, { lines }: Timeli
         const [left, width] = [box.x(start), Math.max(box.x(end) - box.x(start), 2)];
         brush.rect("text", left, box.top + 2, width, box.height - 4);
         brush.text("surface", "Redacted", left + 3, box.top + box.height / 2, width - 4);
-        brush.spot(box, left, left + width, `Redacted, ${stopwatch(start)} to ${stopwatch(end)}`);
+        brush.spot(box, left, left + width, `Redacted, ${place(start)} to ${place(end)}`);
       }
     },
   };

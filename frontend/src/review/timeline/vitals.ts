@@ -1,7 +1,8 @@
 // A plot for each vital sign, on a band that shows its normal range.
 import { SIGNS } from "../../measures";
-import { rounded, stopwatch } from "../../words";
+import { rounded } from "../../words";
 import type { Series, Timeline } from "../contract";
+import { place } from "../place";
 import { countUntil } from "../store";
 import { MEASURES } from "../wording";
 import type { Box, Brush, Lane } from "./brush";
@@ -64,7 +65,7 @@ function plot(brush: Brush, box: Box, { points, normal }: Series, title: string,
     const x = box.x(time);
     const flag = normal && value < normal[0] ? "↓" : normal && value > normal[1] ? "↑" : "";
     const text = rounded(value) + flag;
-    brush.spot({ top: y(value) - 9, height: 18 }, x, x, `${title} ${text} at ${stopwatch(time)}`);
+    brush.spot({ top: y(value) - 9, height: 18 }, x, x, `${title} ${text} at ${place(time)}`);
     const width = text.length * DIGIT_WIDTH;
     const left = x + width + 6 > box.x(box.until) ? x - width - 5 : x + 5;
     if (taken.some(([from, until]) => left < until + gap && left + width > from - gap)) continue;
