@@ -1,7 +1,7 @@
 from django.dispatch import Signal
 
 # Wake-up calls, sent once a change is committed. The database is the truth, so a lost one only delays.
-# Sent with `case_id` and `bay_id`.
+# Sent with `case_id`, `bay_id` and, if only its log has grown, `seq`.
 case_changed = Signal()
 # Sent with `queue`.
 job_requested = Signal()
