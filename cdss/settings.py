@@ -110,7 +110,7 @@ else:
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-CHANNEL_LAYERS: dict[str, Any] = {"default": {"BACKEND": "channels.layers.InMemoryChannelLayer"}}
+CHANNEL_LAYERS: dict[str, Any] = {}
 REDIS_URL = environment.redis_url()
 if REDIS_URL:
     CHANNEL_LAYERS["default"] = {
