@@ -16,7 +16,7 @@ from recognition.speech.live import LiveState, step
 
 # A backlog is worked off in turns, so that other rooms are heard meanwhile.
 MOST_S_A_TURN = 15
-# A microphone that was replaced and has sent nothing for this long is gone, so its unfinished words are recognised.
+# A microphone that is no longer needed and has sent nothing for this long is gone. Its unfinished words are recognised.
 GIVE_UP_WAITING_S = 3
 # A case that someone forgot to end stops recording the room.
 STOP_AFTER_SILENCE_S = 20 * 60
@@ -24,13 +24,14 @@ LONGEST_SPEECH_S = 60
 
 
 def listen(job: Job, recogniser: Recogniser) -> float | None:
-    stream = Recording.objects.get(pk=job.subject)
+    stream = Recording.objects.select_related("case").get(pk=job.subject)
     state = LiveState.from_bytes(bytes(stream.state)) if stream.state else LiveState()
     stored, first = round(stream.length_s * sound.SAMPLE_RATE), round(stream.recognised_s * sound.SAMPLE_RATE)
     last = min(stored, first + MOST_S_A_TURN * sound.SAMPLE_RATE)
     stalled = timezone.now() - (stream.fed_at or stream.created_at) >= timedelta(seconds=GIVE_UP_WAITING_S)
-    replaced = Recording.objects.filter(case_id=stream.case_id, kind=stream.kind, offset_s__gt=stream.start_s).exists()
-    final = last == stored and (stream.closed or (stalled and replaced))
+    later = stream.case.recordings.filter(kind=stream.kind, offset_s__gt=stream.start_s)
+    needless = stream.case.ended or later.exists()
+    final = last == stored and (stream.closed or (stalled and needless))
     # After a final step the state starts afresh, so its own count of samples begins later than the stream's.
     origin_s = stream.start_s + (first - state.samples) / sound.SAMPLE_RATE
     state, utterances = step(recogniser.transcriber, state, sound.read(stream, first, last), final=final)
@@ -40,14 +41,14 @@ def listen(job: Job, recogniser: Recogniser) -> float | None:
             pin_model(case, recogniser.transcriber.version)
             add_utterances(case, {f"{stream.pk}:{u.start}:{u.end}": u for u in heard}, Job.Queue.LIVE, stream)
         stream.state, stream.recognised_s = b"" if final else state.to_bytes(), last / sound.SAMPLE_RATE
-        # Or a receiver of the save would read the case again.
+        # Or a receiver of the save would see the case as it was before the lock.
         stream.case = case
         stream.save(update_fields=["state", "recognised_s"])
         if first // sound.SAMPLE_RATE // 10 != last // sound.SAMPLE_RATE // 10:
             _stop_if_forgotten(case, stream)
     if last < stored:
         return 0
-    return GIVE_UP_WAITING_S if replaced and not final else None
+    return GIVE_UP_WAITING_S if needless and not final else None
 
 
 def _heard_already(utterance: Utterance, stream: Recording) -> bool:

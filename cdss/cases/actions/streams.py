@@ -1,7 +1,9 @@
 """Sound from a microphone, in numbered chunks."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from math import inf
+from typing import Any
 from uuid import UUID
 
 import numpy as np
@@ -11,7 +13,7 @@ from cdss.cases import jobs, sound
 from cdss.cases.actions.entries import time_of
 from cdss.cases.actions.log import announce, locked
 from cdss.cases.errors import ConflictError, RefusedError
-from cdss.cases.models import Case, Job, Recording
+from cdss.cases.models import Case, Event, Job, Recording
 from cdss.cases.remembered import PerCase
 from cdss.protocol.events import LONGEST_CASE_S
 
@@ -25,6 +27,8 @@ SHORTEST_GAP_S = 3
 # A microphone that gates its noise leaves a gap at every pause, and the list is written with each chunk.
 MOST_STRETCHES = 100
 CHUNKS_A_TURN_WHEN_BUSY = 3
+# After an outage, the end of a case can arrive before the sound that a room's microphone has kept.
+TIME_TO_RECONNECT_S = 10
 
 _last_fed: UUID | None = None
 _unrecorded: PerCase[dict[int, list[tuple[float, float]]]] = PerCase(dict)
@@ -51,6 +55,13 @@ def close_stream(case_id: UUID, stream_id: UUID) -> None:
             announce(case)
 
 
+def hear_last_words(case: Case, events: Sequence[Event], **_: Any) -> None:
+    """A microphone that died in mid-sentence is never turned off, so the end of its case does as much."""
+    if any(event.kind == "end" for event in events):
+        for stream in case.recordings.filter(closed=False).exclude(state=b"").values_list("pk", flat=True):
+            jobs.request(case, Job.Kind.LISTEN, stream, Job.Queue.LIVE, TIME_TO_RECONNECT_S)
+
+
 def store_chunks(case_id: UUID, stream_id: UUID, first: int, data: bytes) -> int:
     """Returns the number of chunks that are safely on disk."""
     count, rest = divmod(len(data), CHUNK_SAMPLES * sound.SAMPLE_BYTES)
@@ -74,7 +85,7 @@ def store_chunks(case_id: UUID, stream_id: UUID, first: int, data: bytes) -> int
         for time in times[chunks.any(axis=1)].tolist():
             _note_audible(stream.audible, time)
         stream.save(update_fields=["length_s", "fed_at", "audible"])
-        if _is_time_to_listen(stream_id, stored, end):
+        if stream.closed or _is_time_to_listen(stream_id, stored, end):
             jobs.request(case, Job.Kind.LISTEN, stream.pk, Job.Queue.LIVE)
         return end
 
