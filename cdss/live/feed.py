@@ -12,7 +12,7 @@ from cdss.accounts.roles import Ability
 from cdss.accounts.sockets import in_thread
 from cdss.cases.outages import Outage
 from cdss.live import pictures
-from cdss.live.listening import Listening, judge
+from cdss.live.listening import Listening
 from cdss.live.survey import Sight, Subject, Survey
 from cdss.live.watcher import Watcher
 
@@ -58,7 +58,7 @@ class Feed:
         return [*messages, f'{beat[:-1]},"neighbours":[{neighbours}]}}']
 
     def _listening(self, sight: Sight, picture: pictures.Picture, survey: Survey) -> Listening:
-        listening = judge(sight.case, sight.streams, picture.view, sight.failures, sight.waiting, survey.means)
+        listening = sight.listening(picture.view, survey.means)
         # A microphone goes by the name of whoever is signed in on it.
         listening["device"] = None if self.wall else listening["device"]
         return listening

@@ -16,6 +16,7 @@ from cdss.live.listening import listened
 from cdss.live.survey import Sight
 from cdss.protocol.chart import Chart
 from cdss.protocol.definition import Protocol, Protocols
+from cdss.protocol.events import LONGEST_CASE_S
 from cdss.protocol.screen.tablet import tablet_view
 from cdss.protocol.screen.wall import wall_view
 from cdss.protocol.view import View
@@ -34,7 +35,7 @@ class Picture:
             return True
         listened_until = (each.start_s + each.recognised_s for each in sight.recordings)
         passed = case.seconds_at(timezone.now()) if case.live else max(listened_until, default=0)
-        return not self.view["ended"] and passed >= self.view["fresh_until"]
+        return not self.view["ended"] and min(passed, LONGEST_CASE_S) >= self.view["fresh_until"]
 
     @cached_property
     def for_tablet(self) -> str:

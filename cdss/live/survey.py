@@ -13,8 +13,9 @@ from pydantic_core import to_json
 from cdss.accounts.models import Bay
 from cdss.cases.access import current_cases
 from cdss.cases.models import Case, Job, Recording, Utterance
-from cdss.live.listening import Means, means
+from cdss.live.listening import Listening, Means, judge, means
 from cdss.live.nudges import Nudge
+from cdss.protocol.view import View
 
 
 class Subject(NamedTuple):
@@ -30,7 +31,7 @@ class Sight:
 
     case: Case
     recordings: Sequence[Recording]
-    # The error of each failed job, by its subject.
+    # The error of each failed job of recognition, by its subject.
     failures: Mapping[UUID, str]
     # The end of the oldest utterance that is not yet understood.
     waiting: float | None
@@ -38,6 +39,9 @@ class Sight:
     @property
     def streams(self) -> list[Recording]:
         return [each for each in self.recordings if each.kind == Recording.Kind.STREAM]
+
+    def listening(self, view: View, means: Means) -> Listening:
+        return judge(self.case, self.streams, view, self.failures, self.waiting, means)
 
 
 @dataclass(frozen=True)
@@ -59,7 +63,7 @@ def survey_of(subjects: Collection[Subject]) -> Survey:
     current: dict[int | None, UUID] = {bay: case for bay, case, _ in in_bays}
     running = {case: to_json({"case": case, "bay": names[bay]}).decode() for bay, case, ended in in_bays if not ended}
     followed = {case for each in subjects if (case := each.case_id or current.get(each.bay_id))}
-    return Survey(names, current, running, _sights(followed), means())
+    return Survey(names, current, running, sights_of(list(Case.objects.filter(pk__in=followed))), means())
 
 
 def with_new_events(survey: Survey, nudges: Collection[Nudge]) -> Survey | None:
@@ -74,12 +78,12 @@ def with_new_events(survey: Survey, nudges: Collection[Nudge]) -> Survey | None:
     return replace(survey, sights=sights)
 
 
-def _sights(case_ids: Collection[UUID]) -> dict[UUID | None, Sight]:
-    cases = list(Case.objects.filter(pk__in=case_ids))
-    recordings = defaultdict(list)
+def sights_of(cases: Collection[Case]) -> dict[UUID | None, Sight]:
+    case_ids, recordings = [case.pk for case in cases], defaultdict(list)
     for recording in Recording.objects.filter(case__in=case_ids).defer("state"):
         recordings[recording.case_id].append(recording)
-    failures = dict(Job.objects.filter(case__in=case_ids).exclude(error="").values_list("subject", "error"))
+    failed = Job.objects.filter(case__in=case_ids, kind__in=Job.Kind.values).exclude(error="")
+    failures = dict(failed.values_list("subject", "error"))
     unread = Utterance.objects.filter(case__in=case_ids, understood=False)
     waiting = dict(unread.order_by().values_list("case").annotate(Min("end")))
     return {case.pk: Sight(case, recordings[case.pk], failures, waiting.get(case.pk)) for case in cases}

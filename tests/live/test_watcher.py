@@ -28,8 +28,8 @@ from cdss.cases.access import cases_within
 from cdss.cases.actions.cases import start_case
 from cdss.cases.actions.entries import enter
 from cdss.cases.actions.streams import open_stream
-from cdss.cases.models import Case
-from cdss.live import watcher
+from cdss.cases.models import Case, Job
+from cdss.live import pictures, watcher
 from cdss.live.feed import Feed
 from cdss.live.nudges import Nudge
 from cdss.live.survey import Subject, survey_of, with_new_events
@@ -140,6 +140,21 @@ def test_a_beat_names_the_other_bays_open_cases_but_not_to_a_wall(db):
     access = Access.of(user_as(Role.CLINICIAN))
     beats = [shown(Feed(own.bay_id, wall=wall), access)[-1] for wall in (False, True)]
     assert [beat["neighbours"] for beat in beats] == [[{"case": str(c.pk), "bay": c.bay.name} for c in others], []]
+
+
+@pytest.mark.parametrize(("kind", "is_deaf"), [(Job.Kind.UNDERSTAND, True), ("summarise", False)])
+def test_only_a_failure_of_recognition_is_shown_as_one(db, kind, is_deaf):
+    case = busy_bay()
+    Job.objects.update_or_create(kind=kind, subject=case.pk, defaults={"case": case, "error": "it broke"})
+    beat = shown(Feed(case.bay_id), Access.of(user_as(Role.CLINICIAN)))[-1]
+    answer = token_client().get(f"/api/v1/cases/{case.pk}/view/").json()
+    assert [each["listening"]["state"] == "failed" for each in (beat, answer)] == [is_deaf] * 2
+
+
+def test_a_case_that_nobody_ended_is_not_drawn_again_and_again_once_its_clock_has_stopped(db):
+    subject = Subject(case_id=start_case(uuid4(), timezone.now() - timedelta(days=2), live=True).pk)
+    sight = survey_of([subject]).sight_of(subject)
+    assert not pictures.draw(sight, None).is_outdated(sight)
 
 
 def test_a_change_is_drawn_once_for_all_its_screens_and_needs_no_beat(transactional_db, monkeypatch):

@@ -24,14 +24,12 @@ from cdss.cases.access import case_or_404, current_case
 from cdss.cases.actions import entries
 from cdss.cases.actions.cases import case_known_as, start_in_bay
 from cdss.cases.models import Case
-from cdss.cases.reading import clock, fold
-from cdss.cases.silent_mode import without_advice
-from cdss.cases.text_models import recognised_by
 from cdss.live import commands
-from cdss.live.listening import Listening, listened, listening_of, streams_of
+from cdss.live.listening import Listening, means
+from cdss.live.pictures import draw
+from cdss.live.survey import sights_of
 from cdss.protocol.entries import End, Entry, FactId, Pause, Silence
 from cdss.protocol.facts import Frozen
-from cdss.protocol.screen.tablet import tablet_view
 from cdss.protocol.view import View
 
 
@@ -125,13 +123,10 @@ class TabletView(APIView):
     def get(self, request: Request, case_id: UUID) -> Response:
         """What the tablet shows now, and whether the room is being heard. A silent case shows no alert."""
         case = case_or_404(request.user, case_id)
-        streams, folded = streams_of(case), fold(case)
-        view = tablet_view(
-            folded.chart, folded.alerts, clock(case, folded), recognised_by(case.text_model), listened(case, streams)
-        )
-        listening = listening_of(case, streams, view)
-        shown = without_advice(view) if case.silent else view
-        return Response(Screen(seq=folded.seq, silent=case.silent, listening=listening, view=shown))
+        sight = sights_of([case])[case.pk]
+        picture = draw(sight, None)
+        listening = sight.listening(picture.view, means())
+        return Response(Screen(seq=picture.seq, silent=case.silent, listening=listening, view=picture.view))
 
 
 def _bay(request: Any, bay_id: int) -> Bay:
