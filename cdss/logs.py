@@ -1,5 +1,6 @@
 """The log says what happened and where. It never holds patient speech, an exception's message or a sign-in link."""
 
+import errno
 import json
 import logging
 import os
@@ -112,8 +113,18 @@ def _message_of(record: logging.LogRecord) -> str:
 def _discreet(value: object, keep: bool) -> object:
     """What a library fills into its messages may be an address, a query or a task's result, so only numbers stay."""
     if isinstance(value, BaseException):
-        return type(value).__name__
+        return _kind_of(value)
     return value if keep or isinstance(value, int | float) else LEFT_OUT
+
+
+def _kind_of(error: BaseException) -> str:
+    """Without its code, a full disk and a port that is taken would both be an OSError and no more."""
+    code = (
+        errno.errorcode.get(error.errno or 0)
+        if isinstance(error, OSError)
+        else getattr(error, "sqlite_errorname", None)
+    )
+    return f"{type(error).__name__} {code or ''}".rstrip()
 
 
 def _context_of(record: logging.LogRecord) -> dict[str, object]:
@@ -136,7 +147,7 @@ def _request_fields(scope: Mapping[str, Any] | None) -> dict[str, object]:
 
 def _places(error: BaseException | None) -> Iterator[str]:
     if error is not None:
-        yield from (*traceback.format_tb(error.__traceback__), f"{type(error).__name__}\n")
+        yield from (*traceback.format_tb(error.__traceback__), f"{_kind_of(error)}\n")
         for inner in error.exceptions if isinstance(error, BaseExceptionGroup) else [error.__cause__]:
             yield from _places(inner)
 

@@ -40,6 +40,8 @@ def backup(path: Path, with_keys: bool) -> None:
             f"It cannot be restored without the key {', '.join(sorted(uncopied))}, of which there is no backup. "
             "Run `cdss keys backup FILE` now, and keep that file somewhere else."
         )
+    if closing.soundless:
+        raise click.ClickException("The backup is not whole. Check that CDSS_DATA names the volume of the recordings.")
     click.echo(f"To restore it you need {'its' if with_keys else 'the backup of the keys and its'} passphrase.")
 
 
@@ -120,5 +122,7 @@ def _report(done: str, closing: "Closing", rows_with_nul: int = 0) -> None:
     click.echo(f"{done}: {closing}.")
     if closing.lost_key_ids:
         click.echo(f"Some recordings need a key that is lost: {', '.join(sorted(closing.lost_key_ids))}.", err=True)
+    if cases := closing.soundless:
+        click.echo(f"Cases whose sound was not on the site's disk: {len(cases):,}, such as {min(cases)}.", err=True)
     if rows_with_nul:
         click.echo(f"Rows in which NUL, which PostgreSQL cannot store, became U+FFFD: {rows_with_nul:,}.", err=True)

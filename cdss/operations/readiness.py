@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import Error, connection
 from redis import Redis
 
-from cdss.cases import presence
+from cdss.cases import keys, presence
 from cdss.cases.models import Job
 from cdss.cases.outages import free_bytes
 from cdss.operations import checks
@@ -83,9 +83,23 @@ def _disk() -> Verdict:
     return Verdict(State.WARNING, f"Only {text}", DISK_REMEDY) if free < LITTLE_BYTES else Verdict(State.OK, text)
 
 
+def site_keys() -> Verdict:
+    if not (known := keys.history()):
+        if next(keys.stored_files(), None):
+            remedy = f"Put {keys.HISTORY} back among the recordings, or run `cdss keys rotate`."
+            return Verdict(State.FAILED, "There are recordings, but no list of their keys.", remedy)
+        return Verdict(State.OK, "The first key is made at the first start.")
+    try:
+        keys.load(known[-1])
+    except keys.KeyProblemError as error:
+        return Verdict(State.FAILED, str(error).removesuffix(keys.REMEDY).strip(), keys.REMEDY)
+    return Verdict(State.OK, f"The current key, {known[-1]}, is in {settings.KEYS}.")
+
+
 CHECKS = (
     Check("Database", _database, "Check that the database and its disk are running, and that it can be reached."),
     Check("Broker", _broker, "Start Redis, and check CDSS_REDIS_URL, the network and its memory."),
     Check("Workers", _workers, "Workers report through the database: check that first."),
     Check("Disk", _disk, "Check that the volume named in CDSS_DATA is mounted, and that this user may write to it."),
+    Check("Keys", site_keys, "Check that CDSS_KEYS is mounted, and that this user may read it."),
 )

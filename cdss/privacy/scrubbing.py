@@ -34,7 +34,7 @@ def listening() -> QuerySet[Recording]:
 def scrub_database(job: Job) -> float | None:
     forget_folds()
     if connection.vendor == "postgresql":
-        return None if vacuum.rewrite_tables(QUICK_BYTES if _is_busy() else vacuum.LARGEST_BYTES) else ASK_AGAIN_S
+        return None if vacuum.rewrite_tables(lambda size: size <= QUICK_BYTES or not _is_busy()) else ASK_AGAIN_S
     return None if (_is_quick() or not _is_busy()) and _rewrite() else ASK_AGAIN_S
 
 

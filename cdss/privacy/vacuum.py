@@ -1,6 +1,7 @@
 """Takes deleted words out of PostgreSQL's tables. Its own vacuum only marks their space as free."""
 
 import time
+from collections.abc import Callable
 
 from django.apps import apps
 from django.db import OperationalError, connection
@@ -20,19 +21,23 @@ OLDER_TRANSACTIONS = """
 """
 
 
-def rewrite_tables(most_bytes: int) -> bool:
-    """Whether it is done. A table of over `most_bytes` waits for another time, unless no time would do."""
+def rewrite_tables(may_hold_up: Callable[[int], bool]) -> bool:
+    """Whether it is done. A table's size is put to `may_hold_up` just before its turn, since a case may have begun."""
     if not _older_transactions_end():
         return False
     with connection.cursor() as cursor:
-        sql = "SELECT name, pg_total_relation_size(name::regclass) FROM unnest(%s::text[]) AS name"
+        sql = "SELECT name, pg_total_relation_size(name::regclass) FROM unnest(%s::text[]) AS name ORDER BY 2 DESC"
         cursor.execute(sql, [[model._meta.db_table for model in apps.get_models() if _belongs_to_a_case(model)]])
-        sizes = {name: size for name, size in cursor.fetchall() if size <= LARGEST_BYTES}
-        if max(sizes.values()) > most_bytes:
-            return False
+        sizes = cursor.fetchall()
+    # The largest comes first, so that a try that has to wait has held nobody up.
+    return all(may_hold_up(size) and _rewrite(name) for name, size in sizes if size <= LARGEST_BYTES)
+
+
+def _rewrite(table: str) -> bool:
+    with connection.cursor() as cursor:
         cursor.execute(f"SET lock_timeout = '{WAIT_FOR_LOCK}'")
         try:
-            cursor.execute(f"VACUUM FULL {', '.join(map(connection.ops.quote_name, sizes))}")
+            cursor.execute(f"VACUUM FULL {connection.ops.quote_name(table)}")
         except OperationalError as error:
             if not isinstance(error.__cause__, LockNotAvailable):
                 raise

@@ -8,6 +8,7 @@ from pathlib import Path
 FILES = [
     "cases/test_jobs.py",
     "faults/test_idempotency.py",
+    "operations/test_readiness.py",
     "privacy/test_refusals_and_previews.py",
     "programme/test_dashboard.py",
     "programme/test_exports.py",

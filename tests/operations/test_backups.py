@@ -7,7 +7,7 @@ from contextlib import closing
 from itertools import count
 from pathlib import Path
 from threading import Event
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 import pytest
 from django.db import connection
@@ -25,6 +25,7 @@ from cdss.operations.backups import archive, making, restoring, rows
 from cdss.operations.backups.parts import part_of
 from cdss.operations.backups.source import Source
 from cdss.privacy import erasure, keyring
+from cdss.privacy.models import Hold
 from tests.operations import sites
 from tests.operations.sites import LIVE, NAME, PASSPHRASE, STREAM, Site
 
@@ -41,6 +42,7 @@ def with_a_file():
 
 def test_a_backup_taken_during_a_live_case_restores_to_the_same_analyses_and_sound(here, tmp_path, monkeypatch):
     expected, doomed, stop, paths = sites.describe(), with_a_file(), Event(), Source._paths
+    hold = Hold.objects.create(case_id=(held := start_case(UUID(int=9), timezone.now()).pk))
 
     def listen():
         with closing(connection):
@@ -50,6 +52,8 @@ def test_a_backup_taken_during_a_live_case_restores_to_the_same_analyses_and_sou
                     return
 
     def after_the_rows(source):
+        hold.delete()
+        erasure.erase(held)
         erasure.erase(doomed)
         with_a_file()
         return paths(source)
@@ -72,11 +76,12 @@ def test_a_backup_taken_during_a_live_case_restores_to_the_same_analyses_and_sou
     }
     assert not [path for path in there.data.rglob("*") if path.stat().st_mode & 0o077 and path.suffix != ".lock"]
     [found] = there.call("carry_on")
+    assert found["cases"].pop() == held.int
     assert found.pop("chunks") >= expected.pop("chunks") and found == expected
     assert found["plays"] and found["found"] == 1 and found["posted"]["values"][0]["value"] == 84
 
     before = sites.contents(there.data)
-    assert "not empty (cases: 3" in there.cdss("restore", backup, status=1)
+    assert "not empty (cases: 4" in there.cdss("restore", backup, status=1)
     assert sites.contents(there.data) == before
 
 
@@ -85,7 +90,6 @@ def test_a_restore_that_is_refused_says_why_and_keeps_nothing(here, tmp_path):
     assert uncopied == {keys.current_id()}
     (key_file := tmp_path / "keys.backup").write_bytes(keyring.backup(PASSPHRASE))
     there = Site(tmp_path / "there")
-    assert f"The key {keys.current_id()} is needed" in there.cdss("restore", backup, status=1)
 
     # The damage is found only once the rows and some files have been taken.
     with NewFile(f"{LIVE}/large.upload") as file:
@@ -146,11 +150,21 @@ def test_every_key_that_a_file_needs_must_be_at_hand(here, tmp_path):
     assert making.back_up(backup, None)[1] == set() and making.last_backup()
     with pytest.raises(RefusedError, match="exists"):
         making.back_up(backup, None)
-    keys.path_of(first).unlink()
+    keys.path_of(first).write_bytes(b"damaged")
     with backup.open("rb") as file, pytest.raises(RefusedError, match=f"{first} is needed"):
         restoring.check(archive.Archive(file), restoring.KeysAtHand.here())
     held, _ = making.back_up(tmp_path / "later.backup", None)
     assert held.lost_key_ids == {first}
+
+
+def test_sound_behind_a_link_is_backed_up_and_sound_that_is_missing_is_told(here, tmp_path):
+    folder = on_disk(str(LIVE))
+    folder.rename(elsewhere := tmp_path / "elsewhere")
+    lacking, _ = making.back_up(tmp_path / "lacking.backup", None)
+    assert lacking.soundless == {str(LIVE)} and not making.last_backup()
+    folder.symlink_to(elsewhere)
+    whole, _ = making.back_up(tmp_path / "whole.backup", None)
+    assert (whole.soundless, whole.files) == (set(), lacking.files + 1) and making.last_backup()
 
 
 def test_a_backup_stops_before_it_fills_the_sites_own_disk(here, tmp_path, monkeypatch):

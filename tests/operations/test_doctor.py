@@ -10,9 +10,11 @@ from django.db.models import F
 
 from cdss.accounts import certificates
 from cdss.cases import keys, presence
+from cdss.cases.models import Job, Worker
 from cdss.cases.models import Site as Settings
-from cdss.cases.models import Worker
 from cdss.cases.storage import on_disk
+from cdss.cases.tasks import THE_SITE
+from cdss.operations import readiness
 from cdss.operations.doctor import data, machine, models
 from cdss.teaching.models import SiteModel
 from tests.operations import sites
@@ -60,7 +62,7 @@ def test_damaged_and_missing_recordings_are_told_apart_from_missing_keys(here):
     sound.unlink()
     assert str(LIVE) in data.recordings().text
     (here.MEDIA_ROOT / keys.HISTORY).unlink()
-    assert on_disk(str(POSTED)).exists() and "no list of their keys" in data.site_keys().text
+    assert on_disk(str(POSTED)).exists() and "no list of their keys" in readiness.site_keys().text
 
 
 def test_migrations_clocks_and_the_sites_model(db):
@@ -76,6 +78,9 @@ def test_migrations_clocks_and_the_sites_model(db):
 
     Settings(pk=1, text_model=str(SiteModel.objects.create(number=1, digest="of its files").pk)).save()
     assert "missing or altered" in models.taught().text
+
+    Job.objects.create(kind="rewrap", subject=THE_SITE, queue="media", error="Two files are damaged.")
+    assert "The job rewrap: Two files are damaged." in data.jobs().text
 
 
 @pytest.mark.parametrize(("days", "state"), [(800, "ok"), (10, "warning"), (-0.5, "failed")])

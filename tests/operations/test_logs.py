@@ -1,3 +1,4 @@
+import errno
 import json
 import logging
 from concurrent.futures import ThreadPoolExecutor
@@ -52,6 +53,13 @@ def test_what_libraries_quote_is_left_out(logged):
         library.error(f"Failed: {error}")
     messages = ["Got ... after 3 tries", "ValueError", "Traceback", "GET /sign-in/.../", "Failed: KeyError"]
     assert [line["message"] for line in logged()] == messages
+
+
+def test_the_systems_code_for_an_error_is_kept(logged):
+    error = OSError(errno.ENOSPC, WORDS)
+    logging.getLogger("uvicorn.error").error(error, exc_info=error)
+    [line] = logged()
+    assert line["message"] == line["trace"] == "OSError ENOSPC"
 
 
 def test_a_celery_task_that_fails_gives_away_neither_its_arguments_nor_its_error(logged):

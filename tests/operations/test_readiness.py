@@ -10,7 +10,7 @@ from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
 from cdss.accounts.roles import Ability, Role
-from cdss.cases import jobs, presence
+from cdss.cases import jobs, keys, presence
 from cdss.cases.actions.cases import start_case
 from cdss.cases.models import Job, Utterance
 from cdss.operations import checks, readiness, tallies
@@ -57,6 +57,13 @@ def test_a_filling_disk_warns_before_it_fails(monkeypatch, free, status):
     presence.report(EVERYTHING)
     monkeypatch.setattr(readiness, "free_bytes", lambda: free)
     assert readyz()[0] == status and "Disk: Only" in client_as(Role.ADMINISTRATOR).get("/settings/").text
+
+
+def test_a_site_that_cannot_read_its_key_is_not_ready(settings, tmp_path, caplog):
+    presence.report(EVERYTHING)
+    keys.current_id()
+    settings.KEYS = tmp_path
+    assert readyz()[0] == 503 and caplog.messages == ["Not ready: Keys"]
 
 
 def test_a_broker_that_never_answers_fails_the_check(settings, monkeypatch):

@@ -45,10 +45,11 @@ def back_up(path: Path, passphrase: str | None) -> tuple[Closing, set[str]]:
     _write(path, label, source)
     # A full data disk is a reason to back up, and must not make it fail.
     with suppress(Error, OSError):
-        replace_private(settings.DATA / LAST_BACKUP, label.made_at.isoformat().encode())
+        if not source.closing.soundless:
+            replace_private(settings.DATA / LAST_BACKUP, label.made_at.isoformat().encode())
         audit.record(audit.COMMAND_LINE, audit.Action.EXPORT, "Wrote a backup of the site")
-    copied = set(source.tables["privacy.KeyBackup"]._base_manager.values_list("pk", flat=True))
-    return source.closing, set() if label.keys else {label.key_id, *source.closing.key_ids} - copied
+    backups = source.tables["privacy.KeyBackup"]._base_manager.values_list("pk", flat=True)
+    return source.closing, {label.key_id, *source.closing.key_ids}.difference(keys.history() if label.keys else backups)
 
 
 def last_backup() -> datetime | None:

@@ -36,6 +36,8 @@ class Closing(BaseModel):
     lost_key_ids: set[str] = set()
     # Cases that were erased after their rows were read, and whose files may therefore be missing.
     erased: list[str] = []
+    # Cases whose sound should have been on the disk, and was not.
+    soundless: set[str] = set()
 
     def __str__(self) -> str:
         cases = self.rows["cases.Case"]

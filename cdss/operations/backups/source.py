@@ -12,7 +12,7 @@ from typing import IO, Any
 
 from django.utils import timezone
 
-from cdss.cases import keys
+from cdss.cases import keys, sound
 from cdss.cases.encryption import DamagedFileError, key_id_of
 from cdss.cases.errors import RefusedError
 from cdss.cases.storage import UNFINISHED
@@ -60,7 +60,7 @@ class Source:
     def _paths(self) -> Iterator[Path]:
         yield from (self._folder / name for name in SECRETS)
         for top in FOLDERS:
-            for folder, inner, names in os.walk(self._folder / top, onerror=_unless_gone):
+            for folder, inner, names in os.walk(self._folder / top, onerror=_unless_gone, followlinks=True):
                 inner[:] = [name for name in inner if name not in (UNFINISHED, "lost+found")]
                 yield from (Path(folder, name) for name in names)
 
@@ -80,10 +80,22 @@ class Source:
 
     def _close(self, began: datetime) -> None:
         closing = self.closing
-        closing.lost_key_ids = {id for id in closing.key_ids if not (self._key_folder / keys.path_of(id).name).exists()}
+        closing.lost_key_ids = closing.key_ids - {*map(keys.id_of, keys.all_in(self._key_folder))}
         closing.key_ids -= closing.lost_key_ids
+        soundless = set(self._soundless_cases())
         erased = self.tables["privacy.ErasedCase"]._base_manager.using(self._alias)
         closing.erased = list(map(str, erased.filter(erased_at__gt=began - RECENT).values_list("pk", flat=True)))
+        closing.soundless = soundless - {*closing.erased}
+
+    def _soundless_cases(self) -> Iterator[str]:
+        """A volume that is not mounted looks like an empty folder. A video with no sound has only its upload."""
+        recordings: Any = self.tables["cases.Recording"]._base_manager.using(self._alias).exclude(kind="transcript")
+        for each in (
+            recordings.filter(length_s__gt=0, case__expiry__recordings_at=None).only("case", "upload").iterator()
+        ):
+            names = filter(None, (sound.name_of(each), str(each.upload)))
+            if not any((self._folder / "recordings" / name).exists() for name in names):
+                yield str(each.case_id)
 
 
 class _Prefix(io.RawIOBase):

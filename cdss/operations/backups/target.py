@@ -12,13 +12,14 @@ from uuid import UUID
 from django.conf import settings
 from django.core.management import call_command
 from django.db import DEFAULT_DB_ALIAS, DataError, IntegrityError, connection
+from django.db.models import ProtectedError
 from django.utils._os import safe_join
 
 from cdss.accounts import audit
 from cdss.cases import keys
 from cdss.cases.actions.log import locked
 from cdss.cases.encryption import sync
-from cdss.cases.errors import RefusedError
+from cdss.cases.errors import ConflictError, RefusedError
 from cdss.cases.models import Case
 from cdss.cases.storage import delete_case_files
 from cdss.cases.text_models import models_folder
@@ -132,7 +133,8 @@ def _move_contents(source: Path, target: Path) -> None:
 def _drop_what_has_no_place(closing: Closing) -> None:
     """While the files were read, cases were erased and others began."""
     for case_id in map(UUID, closing.erased):
-        with suppress(Case.DoesNotExist), locked(case_id) as case:
+        # Its rows may be from before a hold was lifted or a chart put right. It is then back, like one erased later.
+        with suppress(Case.DoesNotExist, ProtectedError, ConflictError), locked(case_id) as case:
             erasure.remove(case)
             audit.record(None, audit.Action.CHANGE, "Erased again: it was erased during the backup", case_id)
     for entry in os.scandir(settings.MEDIA_ROOT):

@@ -9,7 +9,6 @@ CHECKS = (
     *readiness.CHECKS,
     Check("Migrations", data.migrations, "Check the database."),
     Check("Integrity", data.integrity, "Check the database's disk."),
-    Check("Keys", data.site_keys, "Check that CDSS_KEYS is mounted, and that this user may read it."),
     Check("Recordings", data.recordings, "Check that CDSS_DATA is mounted, and that this user may read it."),
     Check("Jobs", data.jobs, "Check the database."),
     Check("Backups", data.backups, "Check that CDSS_DATA is mounted."),

@@ -13,8 +13,9 @@ from django.utils import timezone
 
 from cdss.cases import keys, sound
 from cdss.cases.encryption import Blocks, DamagedFileError
-from cdss.cases.models import Case, Recording
+from cdss.cases.models import Case, Job, Recording
 from cdss.cases.storage import UNFINISHED, on_disk
+from cdss.cases.tasks import THE_SITE
 from cdss.operations import queues
 from cdss.operations.backups import schema
 from cdss.operations.backups.making import last_backup
@@ -57,19 +58,6 @@ def integrity() -> Verdict:
     return Verdict(State.OK, "PostgreSQL keeps what it has acknowledged.")
 
 
-def site_keys() -> Verdict:
-    if not (known := keys.history()):
-        if next(keys.stored_files(), None):
-            remedy = f"Put {keys.HISTORY} back among the recordings, or run `cdss keys rotate`."
-            return Verdict(State.FAILED, "There are recordings, but no list of their keys.", remedy)
-        return Verdict(State.OK, "The first key is made at the first start.")
-    try:
-        keys.load(known[-1])
-    except keys.KeyProblemError as error:
-        return Verdict(State.FAILED, str(error).removesuffix(keys.REMEDY).strip(), keys.REMEDY)
-    return Verdict(State.OK, f"The current key, {known[-1]}, is in {settings.KEYS}.")
-
-
 def recordings() -> Verdict:
     folders = [entry.path for entry in os.scandir(settings.MEDIA_ROOT) if entry.is_dir() and entry.name != UNFINISHED]
     tried = random.sample(folders, min(len(folders), CASES_TRIED))
@@ -89,8 +77,11 @@ def recordings() -> Verdict:
 
 def jobs() -> Verdict:
     standings = queues.standings()
+    # These have no case's page to tell their cause on.
+    of_the_site = Job.objects.filter(subject=THE_SITE).exclude(error="").values_list("kind", "error")
     troubles = [
         *(f"Jobs that fail on {each.queue}: {each.failing:,}." for each in standings if each.failing),
+        *(f"The job {kind}: {error.rstrip('.')}." for kind, error in of_the_site),
         *(
             f"A job on {each.queue} has waited {each.longest_wait_s / 60:,.0f} minutes."
             for each in standings
