@@ -15,7 +15,7 @@ from cdss.cases.actions.erasure import ERASED, erase_words
 from cdss.cases.actions.log import announce, locked
 from cdss.cases.errors import ConflictError, RefusedError
 from cdss.cases.models import Case, Event, Job
-from cdss.cases.reading import forget_folds
+from cdss.cases.remembered import forget_outdated
 from cdss.cases.signals import case_written, erasing, redacting, words_erased
 from cdss.cases.storage import delete_case_files
 from cdss.cases.tasks import task
@@ -34,7 +34,7 @@ def erase(case_id: UUID) -> None:
     # Should it fail, the job tries again and reports why.
     with suppress(OSError):
         delete_case_files(case_id)
-    forget_folds()
+    forget_outdated()
     scrubbing.scrub_if_quick()
 
 
