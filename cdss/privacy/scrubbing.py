@@ -14,7 +14,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from cdss.cases.models import Case, Event, Job, Recording
-from cdss.cases.reading import forget_folds
+from cdss.cases.remembered import forget_outdated
 from cdss.cases.tasks import task
 from cdss.privacy import vacuum
 
@@ -32,7 +32,7 @@ def listening() -> QuerySet[Recording]:
 
 @task("scrub", Job.Queue.CHORES, delay_s=2)
 def scrub_database(job: Job) -> float | None:
-    forget_folds()
+    forget_outdated()
     if connection.vendor == "postgresql":
         return None if vacuum.rewrite_tables(lambda size: size <= QUICK_BYTES or not _is_busy()) else ASK_AGAIN_S
     return None if (_is_quick() or not _is_busy()) and _rewrite() else ASK_AGAIN_S
