@@ -45,18 +45,8 @@ def means() -> Means:
     return Means(Job.Queue.LIVE in presence.served_queues(), disk_is_full())
 
 
-def streams_of(case: Case) -> list[Recording]:
-    return list(case.recordings.filter(kind=Recording.Kind.STREAM).defer("state")) if case.live else []
-
-
 def listened(case: Case, streams: Sequence[Recording]) -> list[Span] | None:
     return [Span(start, end) for stream in streams for start, end in stream.audible] if case.live else None
-
-
-def listening_of(case: Case, streams: Sequence[Recording], view: View) -> Listening:
-    failures = dict(case.jobs.exclude(error="").values_list("subject", "error"))
-    waiting = case.utterances.filter(understood=False).values_list("end", flat=True).first()
-    return judge(case, streams, view, failures, waiting, means())
 
 
 def judge(

@@ -30,6 +30,7 @@ from cdss.cases.actions.entries import enter
 from cdss.cases.actions.streams import open_stream
 from cdss.cases.models import Case, Job
 from cdss.live import pictures, watcher
+from cdss.live.consumer import ScreenConsumer
 from cdss.live.feed import Feed
 from cdss.live.nudges import Nudge
 from cdss.live.survey import Subject, survey_of, with_new_events
@@ -175,6 +176,38 @@ def test_a_change_is_drawn_once_for_all_its_screens_and_needs_no_beat(transactio
 
     assert notes_shown() == [1, 1, 0] * 2
     assert drawn == [0, 1]
+
+
+@pytest.mark.parametrize("trouble", ["cannot be drawn", "takes no messages"])
+def test_one_screens_trouble_holds_up_no_other(transactional_db, monkeypatch, trouble):
+    bad, good, headers = busy_bay(), busy_bay(), headers_of(token_client())
+    draw, send, met = watcher.draw, ScreenConsumer.send, Event()
+
+    def failing(sight, bay):
+        if sight.case == bad:
+            met.set()
+            raise ValueError
+        return draw(sight, bay)
+
+    async def stuck(self, message):
+        if self.feed.subject.bay_id == bad.bay_id:
+            met.set()
+            await asyncio.Future()
+        await send(self, message)
+
+    if trouble == "cannot be drawn":
+        monkeypatch.setattr(watcher, "draw", failing)
+    else:
+        monkeypatch.setattr(ScreenConsumer, "send", stuck)
+
+    @async_to_sync
+    async def notes_shown():
+        async with screen(headers, f"/ws/bays/{good.bay_id}/") as socket, screen(headers, f"/ws/bays/{bad.bay_id}/"):
+            assert await asyncio.to_thread(met.wait, 60)
+            await in_thread(note, good)
+            return (await until(socket, "case", lambda message: message["case"]["seq"]))["case"]["view"]["notes"]
+
+    assert len(notes_shown()) == 1
 
 
 @pytest.mark.parametrize("hangs", [False, True])
