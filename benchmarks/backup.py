@@ -26,8 +26,8 @@ def fill(cases: int) -> None:
     from django.core.files.storage import default_storage
     from django.utils import timezone
 
-    from cdss.cases import sound
     from cdss.cases.actions.cases import start_case
+    from cdss.cases.files import sound
     from cdss.cases.models import Event, Recording, Utterance
     from cdss.privacy import keyring
 

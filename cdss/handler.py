@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponseBase
 from servestatic.middleware import ServeStaticMiddleware
 
 from cdss.accounts.sockets import with_database
-from cdss.cases.spooling import EncryptedBodies
+from cdss.cases.files.spooling import EncryptedBodies
 
 Respond = Callable[[HttpRequest], HttpResponseBase]
 

@@ -2,7 +2,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
-from cdss.cases.keys import KeyProblemError
+from cdss.cases.files.keys import KeyProblemError
 
 
 class PrivateResponses(MiddlewareMixin):

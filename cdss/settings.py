@@ -124,10 +124,10 @@ SERVESTATIC_MAX_AGE = 0
 MEDIA_ROOT = DATA / "recordings"
 KEYS = keys_folder()
 STORAGES = {
-    "default": {"BACKEND": "cdss.cases.storage.EncryptedStorage"},
+    "default": {"BACKEND": "cdss.cases.files.storage.EncryptedStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
-FILE_UPLOAD_HANDLERS = ["cdss.cases.spooling.EncryptedUploadHandler"]
+FILE_UPLOAD_HANDLERS = ["cdss.cases.files.spooling.EncryptedUploadHandler"]
 # A large upload is patient speech from its first byte, so it never passes through the shared temporary folder.
 FILE_UPLOAD_TEMP_DIR = DATA / "incoming"
 for folder in (MEDIA_ROOT, FILE_UPLOAD_TEMP_DIR):

@@ -7,7 +7,7 @@ from typing import Any
 
 from celery.beat import Scheduler, Service
 
-from cdss.cases import broker, jobs, presence
+from cdss.cases.background import broker, jobs, presence
 from workers import tasks
 from workers.runner import outlasting_faults
 

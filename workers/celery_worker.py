@@ -15,7 +15,7 @@ from celery.worker.state import maybe_shutdown
 from django.db import connection
 from django.utils.module_loading import autodiscover_modules
 
-from cdss.cases import broker
+from cdss.cases.background import broker
 from cdss.cases.models import Job
 from cdss.process import settle
 from recognition.errors import ModelUnavailableError

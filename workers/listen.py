@@ -4,10 +4,11 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from cdss.cases import jobs, sound
 from cdss.cases.actions.entries import enter
 from cdss.cases.actions.log import pin_model
 from cdss.cases.actions.speech import add_utterances, shifted
+from cdss.cases.background import jobs
+from cdss.cases.files import sound
 from cdss.cases.models import Case, Job, Recording
 from cdss.protocol.entries import Pause
 from cdss.protocol.facts import Utterance

@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from cdss.analysis import problem_of
 from cdss.camera.watching import watcher_path_of
-from cdss.cases import jobs, sound
 from cdss.cases.actions.log import announce, pin_model
 from cdss.cases.actions.speech import add_utterances, shifted
+from cdss.cases.background import jobs
+from cdss.cases.files import sound
 from cdss.cases.models import Case, Job, Recording
 from cdss.protocol.facts import Utterance
 from recognition.audio.decode import Sound

@@ -9,7 +9,7 @@ from threading import Event, Thread
 
 from django.db import Error, connection
 
-from cdss.cases import jobs, presence
+from cdss.cases.background import jobs, presence
 from cdss.cases.models import Job
 from cdss.operations import tallies
 from recognition.recogniser import Recogniser

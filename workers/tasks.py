@@ -7,10 +7,10 @@ from django.utils.module_loading import autodiscover_modules, import_string
 
 from cdss import logs
 from cdss.camera import watching
-from cdss.cases import jobs, outages
+from cdss.cases.background import jobs, outages
+from cdss.cases.background.tasks import DECLARED
 from cdss.cases.errors import RefusedError
 from cdss.cases.models import Job
-from cdss.cases.tasks import DECLARED
 from cdss.operations import tallies
 from cdss.teaching.tasks import ACTIVATE, TEACH
 from recognition.errors import ModelUnavailableError

@@ -3,7 +3,7 @@
 from threading import Event, Thread
 from typing import Any, Self
 
-from cdss.cases import jobs, presence
+from cdss.cases.background import jobs, presence
 from cdss.cases.signals import job_requested
 from recognition.recogniser import Recogniser
 from workers import tasks

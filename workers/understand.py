@@ -5,9 +5,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from django.db.models import Q
 
-from cdss.cases import jobs, sound, sql
+from cdss.cases import sql
 from cdss.cases.actions.log import pin_model
 from cdss.cases.actions.speech import newest_number, record_understanding
+from cdss.cases.background import jobs
+from cdss.cases.files import sound
 from cdss.cases.models import Case, Job, Utterance
 from cdss.cases.remembered import PerCase
 from cdss.cases.text_models import models_folder

@@ -11,10 +11,11 @@ from django.utils import timezone
 from cdss.camera import frames
 from cdss.camera.models import Watch
 from cdss.camera.watching import watcher_path_of
-from cdss.cases import jobs, sound
 from cdss.cases.actions.entries import append_once
 from cdss.cases.actions.log import pin_model
+from cdss.cases.background import jobs
 from cdss.cases.errors import RefusedError
+from cdss.cases.files import sound
 from cdss.cases.models import Case, Job, Recording
 from cdss.cases.reading import fold
 from cdss.protocol.events import Watched

@@ -16,12 +16,12 @@ from django.utils import timezone
 from PIL import Image
 
 from cdss.camera.models import Frame
-from cdss.cases import sound
 from cdss.cases.actions.cases import start_case
 from cdss.cases.actions.log import append, locked
 from cdss.cases.actions.speech import add_utterances, record_understanding, shifted
+from cdss.cases.files import sound
+from cdss.cases.files.storage import case_file
 from cdss.cases.models import Case, Event, Job, Recording, Utterance
-from cdss.cases.storage import case_file
 from cdss.protocol import facts
 from cdss.protocol.events import Monitored
 from cdss.review.models import PlayableUpload

@@ -18,10 +18,10 @@ from benchmarks.everything.web import Web
 from cdss.accounts.credentials import new_link, new_person, new_token, pair, token_of
 from cdss.accounts.models import Bay, Device, Person
 from cdss.accounts.roles import Role
-from cdss.cases import jobs
 from cdss.cases.actions.cases import start_case
 from cdss.cases.actions.entries import enter
 from cdss.cases.actions.protocols import current_version
+from cdss.cases.background import jobs
 from cdss.cases.models import Case, Job, Recording, Site
 from cdss.integration import charts
 from cdss.integration.models import Delivery, FhirServer, Monitor, Webhook

@@ -11,7 +11,7 @@ import psycopg
 from celery import Celery
 
 from benchmarks.faults.site import Site
-from cdss.cases.broker import RUN_DUE
+from cdss.cases.background.broker import RUN_DUE
 
 # Those that decode files are left out: their attempts are what stops a file that kills its worker.
 TAKE_LEASES = """

@@ -15,11 +15,11 @@ import torch
 from recognition.progress import measures
 from recognition.progress.choice import RECIPES
 from recognition.progress.fusion import follow_signals
-from recognition.progress.fusion_training import train_estimator
-from recognition.progress.paper_training import train_paper
-from recognition.progress.recording_training import EPOCHS, Follow, judge
 from recognition.progress.senses import Card, Sensed
-from recognition.progress.truth import Course, Truth
+from recognition.progress.training.fusion import train_estimator
+from recognition.progress.training.paper import train_paper
+from recognition.progress.training.truth import Course, Truth
+from recognition.progress.training.watcher import EPOCHS, Follow, judge
 
 # Every recording begins and ends with its operation, so the first and the last never occur.
 PHASES = (

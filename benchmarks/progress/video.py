@@ -85,8 +85,8 @@ def live_cost() -> str:
     from cdss.accounts.models import Bay
     from cdss.camera import intake
     from cdss.camera.models import FilmedBay
-    from cdss.cases import jobs
     from cdss.cases.actions.cases import start_in_bay
+    from cdss.cases.background import jobs
     from cdss.cases.models import Case, Job
     from recognition.recogniser import Recogniser
     from workers import tasks

@@ -16,9 +16,9 @@ from rest_framework.serializers import as_serializer_error
 from rest_framework.views import exception_handler
 from typing_extensions import TypedDict
 
+from cdss.cases.background.outages import RETRY_AFTER_S, WORDS, Outage, outage_of
 from cdss.cases.errors import ConflictError, RefusedError
-from cdss.cases.keys import KeyProblemError
-from cdss.cases.outages import RETRY_AFTER_S, WORDS, Outage, outage_of
+from cdss.cases.files.keys import KeyProblemError
 
 MOST_FIELDS = 20
 # The code of each status, and what it means when nothing more exact is known.

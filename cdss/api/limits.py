@@ -10,7 +10,7 @@ from channels.db import database_sync_to_async
 from cdss.accounts.identity import access_of
 from cdss.accounts.roles import Ability
 from cdss.api.errors import TRY_AGAIN, Error, error_in, error_of
-from cdss.cases.outages import free_bytes, outage_of
+from cdss.cases.background.outages import free_bytes, outage_of
 
 Application = Callable[[Any, Any, Any], Awaitable[None]]
 

@@ -3,8 +3,8 @@ from uuid import uuid4
 from django.db import models
 
 from cdss.accounts.models import Bay
+from cdss.cases.files.storage import case_file
 from cdss.cases.models import Case
-from cdss.cases.storage import case_file
 
 
 class FilmedBay(models.Model):

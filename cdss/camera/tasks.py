@@ -5,9 +5,9 @@ from typing import Any
 from uuid import uuid5
 
 from cdss.camera import frames
-from cdss.cases import jobs
+from cdss.cases.background import jobs
+from cdss.cases.background.tasks import task
 from cdss.cases.models import Case, Event, Job
-from cdss.cases.tasks import task
 
 HOLD_CHECKED_EVERY_S = 3600
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from cdss.camera.models import Watch
-from cdss.cases import jobs
+from cdss.cases.background import jobs
 from cdss.cases.models import Case, Job, Recording
 from cdss.cases.text_models import models_folder
 from recognition.progress.choice import watcher_path

@@ -1,7 +1,7 @@
 from django.apps import AppConfig
 from django.conf import settings
 
-from cdss.cases import broker
+from cdss.cases.background import broker
 from cdss.cases.signals import job_requested
 
 

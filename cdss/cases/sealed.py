@@ -4,8 +4,8 @@ from typing import Any
 
 from django.db import models
 
-from cdss.cases.encryption import Blocks
-from cdss.cases.keys import KeyProblemError
+from cdss.cases.files.encryption import Blocks
+from cdss.cases.files.keys import KeyProblemError
 
 
 class SealedField(models.BinaryField[bytes, bytes]):

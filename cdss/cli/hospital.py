@@ -77,7 +77,7 @@ def beat() -> None:
 def monitors() -> None:
     """Take the bedside monitors' HL7 messages, on the port that Integrations names."""
     _join()
-    from cdss.cases import presence
+    from cdss.cases.background import presence
     from cdss.integration.monitors.listener import listening_for_monitors
     from workers.runner import outlasting_faults
 

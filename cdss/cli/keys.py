@@ -18,7 +18,7 @@ def keys() -> None:
 def list_keys() -> None:
     """Show the keys, the current one first."""
     open_database()
-    from cdss.cases.keys import path_of
+    from cdss.cases.files.keys import path_of
     from cdss.privacy import keyring
 
     status = keyring.status()
@@ -71,7 +71,7 @@ def rotate(lost: bool) -> None:
 
 def require_key() -> None:
     """Call it once the database is open."""
-    from cdss.cases.keys import current_id, load
+    from cdss.cases.files.keys import current_id, load
 
     with explained():
         load(current_id())

@@ -116,7 +116,7 @@ def _watch(
     epochs: float | None = None,
     folds: int = recipes.Recipe.folds,
 ) -> None:
-    from recognition.progress.recording_training import train_watcher
+    from recognition.progress.training.watcher import train_watcher
 
     train_watcher(folders, out, progress, seed, epochs, folds, click.echo)
 

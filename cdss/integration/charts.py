@@ -8,8 +8,8 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from typing_extensions import TypedDict
 
-from cdss.cases import jobs
 from cdss.cases.actions.log import locked
+from cdss.cases.background import jobs
 from cdss.cases.errors import ConflictError
 from cdss.cases.models import Case, Job
 from cdss.integration.models import ChartCopy, Charting, FhirServer, Identity

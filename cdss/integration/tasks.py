@@ -4,8 +4,8 @@ from django.utils import timezone
 
 from cdss.api.idempotency import KEPT_FOR
 from cdss.api.models import KeptAnswer
+from cdss.cases.background.tasks import task
 from cdss.cases.models import Job
-from cdss.cases.tasks import task
 from cdss.integration import charts
 from cdss.integration.fhir.sending import bring_into_line
 from cdss.integration.models import Charting, Delivery, Webhook

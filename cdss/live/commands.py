@@ -18,9 +18,9 @@ from cdss.accounts.roles import Ability
 from cdss.cases.access import may_add_to
 from cdss.cases.actions import entries, streams
 from cdss.cases.actions.cases import case_known_as, start_case, start_in_bay
+from cdss.cases.background.outages import outage_of
 from cdss.cases.errors import RefusedError
 from cdss.cases.models import Case, Recording
-from cdss.cases.outages import outage_of
 from cdss.protocol.entries import Entry, FactId
 
 P = ParamSpec("P")

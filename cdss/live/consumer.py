@@ -8,7 +8,7 @@ from channels.exceptions import StopConsumer
 from cdss.accounts.access import Access, needs
 from cdss.accounts.roles import Ability
 from cdss.accounts.sockets import GuardedConsumer, in_thread
-from cdss.cases.outages import outage_of
+from cdss.cases.background.outages import outage_of
 from cdss.live import commands
 from cdss.live.feed import Feed, outage, serialised
 from cdss.live.survey import survey_of

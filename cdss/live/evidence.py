@@ -10,8 +10,8 @@ from cdss.accounts.access import needs
 from cdss.accounts.audit import Action
 from cdss.accounts.roles import Ability
 from cdss.api.ranges import ranged
-from cdss.cases import sound
 from cdss.cases.access import case_or_404
+from cdss.cases.files import sound
 from cdss.cases.reading import fold
 from cdss.protocol.screen import panels
 

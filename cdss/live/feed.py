@@ -10,7 +10,7 @@ from cdss.accounts import audit
 from cdss.accounts.access import Access
 from cdss.accounts.roles import Ability
 from cdss.accounts.sockets import in_thread
-from cdss.cases.outages import Outage
+from cdss.cases.background.outages import Outage
 from cdss.live import pictures
 from cdss.live.listening import Listening
 from cdss.live.survey import Sight, Subject, Survey

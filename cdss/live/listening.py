@@ -8,9 +8,9 @@ from uuid import UUID
 from django.utils import timezone
 from typing_extensions import TypedDict
 
-from cdss.cases import presence
+from cdss.cases.background import presence
+from cdss.cases.background.outages import disk_is_full
 from cdss.cases.models import Case, Job, Recording
-from cdss.cases.outages import disk_is_full
 from cdss.protocol.spans import Span
 from cdss.protocol.view import View
 

@@ -8,9 +8,9 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Histo
 from prometheus_client.registry import Collector
 from prometheus_client.utils import floatToGoString
 
-from cdss.cases import presence
+from cdss.cases.background import presence
+from cdss.cases.background.outages import free_bytes
 from cdss.cases.models import Job, Utterance
-from cdss.cases.outages import free_bytes
 from cdss.operations import queues, readiness
 from cdss.operations.backups.making import last_backup
 from cdss.operations.models import Tally

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db.models import Count, Min, Q
 from django.utils import timezone
 
-from cdss.cases import jobs, presence
+from cdss.cases.background import jobs, presence
 from cdss.cases.models import Job
 
 

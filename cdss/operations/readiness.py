@@ -6,9 +6,10 @@ from django.conf import settings
 from django.db import Error, connection
 from redis import Redis
 
-from cdss.cases import keys, presence
+from cdss.cases.background import presence
+from cdss.cases.background.outages import free_bytes
+from cdss.cases.files import keys
 from cdss.cases.models import Job
-from cdss.cases.outages import free_bytes
 from cdss.operations import checks
 from cdss.operations.checks import Check, Finding, State, Verdict, cause_of
 

@@ -13,12 +13,12 @@ from cdss.accounts import audit
 from cdss.accounts.models import Bay
 from cdss.cases.actions.erasure import ERASED, erase_words
 from cdss.cases.actions.log import announce, locked
+from cdss.cases.background.tasks import task
 from cdss.cases.errors import ConflictError, RefusedError
+from cdss.cases.files.storage import delete_case_files
 from cdss.cases.models import Case, Event, Job
 from cdss.cases.remembered import forget_outdated
 from cdss.cases.signals import case_written, erasing, redacting, words_erased
-from cdss.cases.storage import delete_case_files
-from cdss.cases.tasks import task
 from cdss.privacy import scrubbing
 from cdss.privacy.models import ErasedCase, Expiry, Retention
 from cdss.privacy.retention import Part, count_cases, due, refuse_if_held

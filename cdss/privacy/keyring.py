@@ -10,12 +10,12 @@ from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 
-from cdss.cases import keys
-from cdss.cases.encryption import key_id_of, rewrap
+from cdss.cases.background.tasks import task
 from cdss.cases.errors import RefusedError
+from cdss.cases.files import keys
+from cdss.cases.files.encryption import key_id_of, rewrap
+from cdss.cases.files.storage import UNFINISHED, on_disk
 from cdss.cases.models import Job
-from cdss.cases.storage import UNFINISHED, on_disk
-from cdss.cases.tasks import task
 from cdss.data_folder import setup_lock
 from cdss.privacy.models import KeyBackup
 

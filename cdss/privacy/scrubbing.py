@@ -13,9 +13,9 @@ from django.db import OperationalError, connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from cdss.cases.background.tasks import task
 from cdss.cases.models import Case, Event, Job, Recording
 from cdss.cases.remembered import forget_outdated
-from cdss.cases.tasks import task
 from cdss.privacy import vacuum
 
 QUICK_BYTES = 32 * 2**20

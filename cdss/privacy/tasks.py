@@ -4,9 +4,9 @@ from uuid import UUID
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
+from cdss.cases.background.tasks import task
+from cdss.cases.files.storage import delete_abandoned_files
 from cdss.cases.models import Job
-from cdss.cases.storage import delete_abandoned_files
-from cdss.cases.tasks import task
 from cdss.privacy.erasure import expire, failures_of, report, sweep_erased
 from cdss.privacy.keyring import rewrap_files
 from cdss.privacy.models import Retention

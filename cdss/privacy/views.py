@@ -12,9 +12,9 @@ from cdss.accounts import audit
 from cdss.accounts.access import Access, needs
 from cdss.accounts.audit import Action
 from cdss.accounts.roles import Ability
-from cdss.cases import keys as key_files
 from cdss.cases.access import case_or_404
 from cdss.cases.errors import ConflictError
+from cdss.cases.files import keys as key_files
 from cdss.cases.models import Case
 from cdss.privacy import erasure, keyring, retention, trail
 from cdss.privacy.forms import AuditForm, BackupForm, ErasureForm, HoldForm, RetentionForm

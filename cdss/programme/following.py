@@ -7,7 +7,7 @@ from django.db.models.signals import post_save
 from django.dispatch import receiver
 from django.utils import timezone
 
-from cdss.cases import jobs
+from cdss.cases.background import jobs
 from cdss.cases.models import Case, Event, Recording
 from cdss.cases.signals import case_written, erasing, words_erased
 from cdss.programme import index

@@ -1,5 +1,5 @@
+from cdss.cases.background.tasks import task
 from cdss.cases.models import Case, Job
-from cdss.cases.tasks import task
 from cdss.programme import index
 from cdss.programme.summaries import SUMMARISE, summarise
 

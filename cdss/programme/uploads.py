@@ -9,8 +9,8 @@ from django.db.models import Count, Q
 from django.utils import timezone
 from typing_extensions import TypedDict
 
-from cdss.cases import jobs
 from cdss.cases.actions.log import announce, locked
+from cdss.cases.background import jobs
 from cdss.cases.errors import ConflictError
 from cdss.cases.models import Case, Job, Recording, Utterance
 

@@ -5,10 +5,10 @@ from uuid import UUID
 
 from django.core.files.storage import default_storage
 
-from cdss.cases import sound
 from cdss.cases.actions.corrections import correct
 from cdss.cases.actions.erasure import ERASED
 from cdss.cases.actions.log import locked
+from cdss.cases.files import sound
 from cdss.cases.models import Case, Recording
 from cdss.privacy.retention import refuse_if_held
 from cdss.protocol.corrections import Redact

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.core.files.storage import default_storage
 from typing_extensions import TypedDict
 
-from cdss.cases import sound
+from cdss.cases.files import sound
 from cdss.cases.models import Case, Job, Recording, Site
 from cdss.cases.reading import clock
 from cdss.review.media import uploads

@@ -1,7 +1,7 @@
 from typing import Any
 
+from cdss.cases.background.tasks import task
 from cdss.cases.models import Job, Recording
-from cdss.cases.tasks import task
 from cdss.review.media import uploads, waveform
 
 

@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.db.models import F, Max, Q
 
-from cdss.cases import jobs
+from cdss.cases.background import jobs
+from cdss.cases.background.tasks import THE_SITE
 from cdss.cases.errors import ConflictError
 from cdss.cases.models import Case, Job, Site
-from cdss.cases.tasks import THE_SITE
 from cdss.teaching import examples
 from cdss.teaching.cautions import cautions_about
 from cdss.teaching.models import Activation, SiteModel, name_of

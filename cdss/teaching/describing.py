@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db.models import Func, IntegerField, OuterRef, QuerySet, Subquery
 from typing_extensions import TypedDict
 
-from cdss.cases.jobs import CANCELLED
+from cdss.cases.background.jobs import CANCELLED
 from cdss.cases.models import Job
 from cdss.evaluation.figures import FEW_CASES
 from cdss.teaching import actions, examples

@@ -2,8 +2,8 @@ import shutil
 from contextlib import suppress
 from typing import Any
 
+from cdss.cases.background.tasks import task
 from cdss.cases.models import Case, Job
-from cdss.cases.tasks import task
 from cdss.teaching import examples, measuring
 from cdss.teaching.models import SiteModel
 

@@ -8,7 +8,7 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from recognition.progress.speech_training import train_tracker
+from recognition.progress.training.tracker import train_tracker
 from recognition.training import folds, provenance, report
 from recognition.training.calibration import choose_thresholds, fit_calibration
 from recognition.training.corpus import Case, digest, heads_of, load_cases, with_sound

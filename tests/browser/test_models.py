@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from cdss.accounts.roles import Role
-from cdss.cases import jobs
+from cdss.cases.background import jobs
 from cdss.privacy.erasure import erase
 from cdss.teaching.actions import put_in_use
 from cdss.teaching.models import Activation, SiteModel

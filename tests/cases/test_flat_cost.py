@@ -10,12 +10,13 @@ from django.db import connection
 from django.db.models import F
 from django.utils import timezone
 
-from cdss.cases import jobs, remembered
+from cdss.cases import remembered
 from cdss.cases.actions import streams
 from cdss.cases.actions.cases import start_case
 from cdss.cases.actions.entries import enter
 from cdss.cases.actions.log import locked
 from cdss.cases.actions.speech import add_utterances
+from cdss.cases.background import jobs
 from cdss.cases.models import Case, Job, Recording
 from cdss.programme.summaries import SUMMARISE
 from cdss.protocol.entries import End, Note

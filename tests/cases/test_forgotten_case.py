@@ -4,9 +4,10 @@ from uuid import uuid4
 import numpy as np
 from django.utils import timezone
 
-from cdss.cases import jobs, sound
 from cdss.cases.actions import streams
 from cdss.cases.actions.cases import start_case
+from cdss.cases.background import jobs
+from cdss.cases.files import sound
 from cdss.cases.models import Job, Recording
 from cdss.cases.reading import fold
 from cdss.protocol.entries import Pause

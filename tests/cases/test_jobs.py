@@ -9,10 +9,10 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from cdss.cases import jobs
 from cdss.cases.analysis import analysis_of
+from cdss.cases.background import jobs
+from cdss.cases.background.tasks import DECLARED, Task
 from cdss.cases.models import Job
-from cdss.cases.tasks import DECLARED, Task
 from cdss.logs import DiscreetFormatter
 from workers import tasks
 

@@ -1,7 +1,7 @@
 from uuid import uuid4
 
-from cdss.cases import sound
 from cdss.cases.actions.streams import CHUNK_SAMPLES, open_stream, store_chunks
+from cdss.cases.files import sound
 from cdss.protocol.entries import End
 from tests.integration.site import new_case, tap
 

@@ -5,9 +5,9 @@ from uuid import uuid4
 import pytest
 from django.utils import timezone
 
-from cdss.cases import jobs, presence
+from cdss.cases.background import jobs, presence
+from cdss.cases.background.tasks import DECLARED, Task
 from cdss.cases.models import Job, Worker
-from cdss.cases.tasks import DECLARED, Task
 from tests.cases.test_background import eventually
 from workers import runner, tasks
 from workers.runner import Runner

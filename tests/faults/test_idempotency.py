@@ -13,9 +13,9 @@ from cdss.accounts.models import AuditEntry
 from cdss.api import views
 from cdss.api.idempotency import Attempt
 from cdss.api.models import KeptAnswer
+from cdss.cases.files.spooling import EncryptedBodies
+from cdss.cases.files.storage import EncryptedStorage, on_disk
 from cdss.cases.models import Case, Recording
-from cdss.cases.spooling import EncryptedBodies
-from cdss.cases.storage import EncryptedStorage, on_disk
 from tests.integration.site import send
 from tests.people import token_client
 

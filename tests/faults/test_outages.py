@@ -16,11 +16,11 @@ from django.utils import timezone
 from cdss.accounts.access import Access
 from cdss.accounts.roles import Role
 from cdss.api.limits import limit_bodies
-from cdss.cases import sound
+from cdss.cases.background.outages import outage_of
+from cdss.cases.files import sound
+from cdss.cases.files.spooling import EncryptedBodies
+from cdss.cases.files.storage import on_disk
 from cdss.cases.models import Case, Recording
-from cdss.cases.outages import outage_of
-from cdss.cases.spooling import EncryptedBodies
-from cdss.cases.storage import on_disk
 from cdss.live import commands
 from cdss.live.listening import Means, judge
 from tests.integration.site import new_case, send
@@ -97,7 +97,7 @@ def test_a_mistake_in_a_query_is_no_outage():
 def test_an_upload_that_does_not_fit_is_told_so(monkeypatch, free_mb):
     monkeypatch.setattr("cdss.api.limits.free_bytes", lambda: free_mb * 2**20)
     if free_mb > 100:
-        monkeypatch.setattr("cdss.cases.encryption.Blocks.write", no_space)
+        monkeypatch.setattr("cdss.cases.files.encryption.Blocks.write", no_space)
     headers = {"host": "localhost", "authorization": token_client().authorization, "content-length": str(9 * 2**20)}
     scope = {"type": "http", "method": "POST", "path": "/api/v1/recordings/"}
     scope["headers"], sent = [(name.encode(), value.encode()) for name, value in headers.items()], []

@@ -6,13 +6,13 @@ from uuid import uuid4
 from django.utils import timezone
 
 from cdss.accounts.models import Bay
-from cdss.cases import jobs
 from cdss.cases.actions.cases import start_case
 from cdss.cases.actions.entries import append_once
 from cdss.cases.actions.log import locked
 from cdss.cases.actions.speech import record_understanding
+from cdss.cases.background import jobs
+from cdss.cases.background.tasks import DECLARED
 from cdss.cases.models import Case, Job, Utterance
-from cdss.cases.tasks import DECLARED
 from cdss.integration import tasks  # noqa: F401
 from tests.logs import Log
 

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from django.utils import timezone
 
-from cdss.cases import jobs
 from cdss.cases.actions import streams
 from cdss.cases.actions.cases import start_case
 from cdss.cases.actions.entries import enter
+from cdss.cases.background import jobs
 from cdss.cases.models import Job, Recording
 from cdss.protocol.entries import End
 from recognition.recogniser import Recogniser

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from benchmarks.tablet import CHUNK
-from cdss.cases import sound
+from cdss.cases.files import sound
 from cdss.cases.models import Recording
 from tests import sample
 

@@ -99,8 +99,8 @@ def describe():
     from django.core.files.storage import default_storage
 
     from cdss.accounts.models import AuditEntry, Token
-    from cdss.cases import sound
     from cdss.cases.analysis import analysis_of
+    from cdss.cases.files import sound
     from cdss.cases.models import Case, Job, Recording
     from cdss.cases.text_models import models_folder
     from cdss.integration.models import Webhook

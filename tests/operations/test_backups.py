@@ -15,12 +15,12 @@ from django.utils import timezone
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cdss.cases import keys, sound
 from cdss.cases.actions.cases import start_case
 from cdss.cases.actions.streams import store_chunks
 from cdss.cases.errors import RefusedError
+from cdss.cases.files import keys, sound
+from cdss.cases.files.storage import NewFile, on_disk
 from cdss.cases.models import Recording
-from cdss.cases.storage import NewFile, on_disk
 from cdss.operations.backups import archive, making, restoring, rows
 from cdss.operations.backups.parts import part_of
 from cdss.operations.backups.source import Source

@@ -9,11 +9,12 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import F
 
 from cdss.accounts import certificates
-from cdss.cases import keys, presence
+from cdss.cases.background import presence
+from cdss.cases.background.tasks import THE_SITE
+from cdss.cases.files import keys
+from cdss.cases.files.storage import on_disk
 from cdss.cases.models import Job, Worker
 from cdss.cases.models import Site as Settings
-from cdss.cases.storage import on_disk
-from cdss.cases.tasks import THE_SITE
 from cdss.operations import readiness
 from cdss.operations.doctor import data, machine, models
 from cdss.teaching.models import SiteModel

@@ -10,8 +10,9 @@ from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
 from cdss.accounts.roles import Ability, Role
-from cdss.cases import jobs, keys, presence
 from cdss.cases.actions.cases import start_case
+from cdss.cases.background import jobs, presence
+from cdss.cases.files import keys
 from cdss.cases.models import Job, Utterance
 from cdss.operations import checks, readiness, tallies
 from cdss.operations.checks import Check, State, Verdict

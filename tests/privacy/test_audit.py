@@ -10,7 +10,7 @@ from django.utils import timezone
 from cdss.accounts.access import Access
 from cdss.accounts.models import AuditEntry, Bay
 from cdss.accounts.roles import Role
-from cdss.cases import sound
+from cdss.cases.files import sound
 from cdss.cases.models import Recording, Utterance
 from cdss.live.commands import obey
 from cdss.live.feed import Feed

@@ -16,13 +16,14 @@ from django.utils import timezone
 from cdss.accounts.access import Access
 from cdss.accounts.models import AuditEntry, Bay
 from cdss.accounts.roles import Role
-from cdss.cases import jobs, sound
 from cdss.cases.actions.cases import start_case
 from cdss.cases.actions.log import locked
 from cdss.cases.actions.speech import post_utterance, record_understanding
 from cdss.cases.actions.streams import store_chunks
+from cdss.cases.background import jobs
+from cdss.cases.files import sound
+from cdss.cases.files.storage import case_file, on_disk
 from cdss.cases.models import Case, Job, Recording
-from cdss.cases.storage import case_file, on_disk
 from cdss.live.commands import obey
 from cdss.live.feed import Feed
 from cdss.privacy import erasure, scrubbing

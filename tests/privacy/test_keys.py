@@ -13,9 +13,9 @@ from django.db import connection
 from django.test import RequestFactory
 
 from cdss.accounts.roles import Role
-from cdss.cases import keys, sound
+from cdss.cases.files import keys, sound
+from cdss.cases.files.spooling import EncryptedBodies
 from cdss.cases.models import Recording
-from cdss.cases.spooling import EncryptedBodies
 from cdss.privacy import keyring
 from tests.people import client_as, token_client
 

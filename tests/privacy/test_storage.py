@@ -13,10 +13,10 @@ from hypothesis import HealthCheck, given
 from hypothesis import settings as examples
 from hypothesis import strategies as st
 
-from cdss.cases import keys, sound
-from cdss.cases.encryption import BLOCK_BYTES, HEADER, OVERHEAD, DamagedFileError
+from cdss.cases.files import keys, sound
+from cdss.cases.files.encryption import BLOCK_BYTES, HEADER, OVERHEAD, DamagedFileError
+from cdss.cases.files.storage import delete_abandoned_files, delete_case_files, on_disk
 from cdss.cases.models import Recording
-from cdss.cases.storage import delete_abandoned_files, delete_case_files, on_disk
 
 SECRET = b"she takes warfarin " * 10_000
 NOISE = np.random.default_rng(0).integers(-3000, 3000, 5 * sound.SAMPLE_RATE, np.int16)

@@ -10,11 +10,11 @@ from django.db.models import Q
 from django.utils import timezone
 
 from benchmarks.everything.cases import add_speech
-from cdss.cases import jobs
 from cdss.cases.actions import corrections
 from cdss.cases.actions.cases import start_case
 from cdss.cases.actions.entries import append_once
 from cdss.cases.actions.log import locked
+from cdss.cases.background import jobs
 from cdss.cases.models import Job
 from cdss.protocol.events import Heard, Monitored
 from cdss.protocol.facts import Medication, Reading

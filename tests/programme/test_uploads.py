@@ -2,7 +2,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from cdss.accounts.models import Bay
 from cdss.accounts.roles import Ability
-from cdss.cases import jobs
+from cdss.cases.background import jobs
 from cdss.cases.models import Case, Job
 from tests.people import token_client
 from workers import tasks

@@ -16,13 +16,13 @@ from cdss.asgi import application
 from cdss.camera import frames, intake
 from cdss.camera.consumer import CameraConsumer
 from cdss.camera.models import FilmedBay
-from cdss.cases import jobs
 from cdss.cases.actions.cases import start_in_bay
 from cdss.cases.actions.corrections import correct
 from cdss.cases.actions.entries import append_once, enter
 from cdss.cases.actions.log import locked
 from cdss.cases.actions.streams import open_stream, store_chunks
 from cdss.cases.analysis import analysis_of
+from cdss.cases.background import jobs
 from cdss.cases.models import Case, Job
 from cdss.privacy.retention import lift_hold, place_hold
 from cdss.protocol.corrections import Redact

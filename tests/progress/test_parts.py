@@ -2,12 +2,12 @@ import pytest
 import torch
 
 from recognition.progress.estimator import Steady
-from recognition.progress.fitting import Lesson, fit_estimator
 from recognition.progress.fusion import Fusion
 from recognition.progress.measures import phase_measures
 from recognition.progress.paper import Mixture, PaperNetwork, rtanh, time_left
-from recognition.progress.paper_training import conditional_loss
 from recognition.progress.senses import Card, Sensed
+from recognition.progress.training.fitting import Lesson, fit_estimator
+from recognition.progress.training.paper import conditional_loss
 
 
 def test_the_papers_measures_on_a_case_worked_by_hand():

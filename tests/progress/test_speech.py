@@ -9,7 +9,7 @@ from cdss.protocol.facts import PHASES
 from recognition.errors import ModelUnavailableError
 from recognition.interpreter import Interpreter
 from recognition.progress.speech import SHIPPED, SpeechTracker, Track
-from recognition.progress.teaching import teach_tracker
+from recognition.progress.training.continued import teach_tracker
 from recognition.training.labelled import read_labelled
 
 CASES = sorted((Path(__file__).parents[2] / "corpus/train").glob("county-*.csv"))[:3]

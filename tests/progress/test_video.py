@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recognition.errors import UnreadableFileError
-from recognition.progress.examples import find_examples
+from recognition.progress.training.examples import find_examples
 from recognition.video.decode import Video, has_picture
 from recognition.video.jpeg import read_jpeg
 from recognition.video.pictures import picture_of

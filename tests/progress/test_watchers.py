@@ -6,9 +6,9 @@ import pytest
 from cdss.analysis import analyse_file
 from cdss.protocol.facts import PHASES
 from recognition.errors import ModelUnavailableError, UnreadableFileError
-from recognition.progress.examples import Example
-from recognition.progress.recording_training import teach_watcher
 from recognition.progress.senses import Card, Moment
+from recognition.progress.training.examples import Example
+from recognition.progress.training.watcher import teach_watcher
 from recognition.progress.watcher import load_watcher
 from recognition.progress.watching import watch_file
 from recognition.recogniser import Recogniser

@@ -7,9 +7,9 @@ from uuid import uuid4
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from cdss.cases import jobs
 from cdss.cases.actions.cases import start_case
 from cdss.cases.actions.uploads import add_upload
+from cdss.cases.background import jobs
 from cdss.cases.models import Job
 from cdss.protocol.facts import Activity, Detail, ItemClaim, Medication, Outlook, Reading, Understanding, Utterance
 from workers import tasks

@@ -8,11 +8,11 @@ from django.apps import apps
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
-from cdss.cases import sound
 from cdss.cases.actions.entries import enter
 from cdss.cases.actions.streams import close_stream, open_stream, store_chunks
+from cdss.cases.files import sound
+from cdss.cases.files.storage import on_disk
 from cdss.cases.models import Case, Job, Recording
-from cdss.cases.storage import on_disk
 from cdss.privacy.erasure import expire
 from cdss.privacy.retention import choose, place_hold
 from cdss.protocol.entries import End, Enter

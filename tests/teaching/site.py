@@ -6,12 +6,12 @@ from uuid import uuid4
 
 from django.utils import timezone
 
-from cdss.cases import jobs
 from cdss.cases.actions.cases import start_case
 from cdss.cases.actions.corrections import correct
 from cdss.cases.actions.entries import append_once
 from cdss.cases.actions.log import locked, pin_model
 from cdss.cases.actions.speech import add_utterances, record_understanding
+from cdss.cases.background import jobs
 from cdss.cases.models import Case, Job
 from cdss.protocol.entries import Mark
 from cdss.protocol.events import Heard

@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from cdss.accounts.roles import Role
 from cdss.analysis import analyse_file
-from cdss.cases import jobs
+from cdss.cases.background import jobs
 from cdss.cases.models import Job
 from cdss.cli.summary import summary
 from recognition.recogniser import Recogniser

@@ -13,7 +13,7 @@ from cdss.cli import main
 from cdss.protocol.facts import Utterance
 from recognition import hub
 from recognition.interpreter import Interpreter
-from recognition.progress import speech_training
+from recognition.progress.training import tracker
 from recognition.recogniser import Recogniser
 from recognition.training import checkpoint, folds
 from recognition.training.corpus import ANY, heads_of, load_cases
@@ -65,7 +65,7 @@ def run(folder, out, *options):
 
 
 def test_a_site_trains_a_model_with_its_own_labels_and_uses_it(site, tiny_base, tmp_path, monkeypatch):
-    monkeypatch.setattr(speech_training, "STEPS_AN_EPOCH", 0.05)
+    monkeypatch.setattr(tracker, "STEPS_AN_EPOCH", 0.05)
     result = run(site, tmp_path / "out", "--base", tiny_base, "--epochs", 100, "--runs-per-step", 1)
     assert result.exit_code == 0, result.output
     assert "| north |" in result.output

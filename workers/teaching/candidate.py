@@ -8,7 +8,7 @@ from multiprocessing.connection import Connection
 
 from django.db import transaction
 
-from cdss.cases import jobs
+from cdss.cases.background import jobs
 from cdss.cases.errors import RefusedError
 from cdss.cases.models import Job
 from cdss.cases.text_models import record_new_items

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from recognition.interpreter import Interpreter
-from recognition.progress.teaching import teach_tracker
+from recognition.progress.training.continued import teach_tracker
 from recognition.training.continued import continue_training
 from recognition.training.corpus import make_cases
 from workers.teaching.messages import Finished, Message, Order, Progress, Readings

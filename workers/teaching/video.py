@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import count
 
-from cdss.cases.stored import Stored
+from cdss.cases.files.stored import Stored
 from cdss.protocol.facts import Utterance
 from cdss.teaching.learnt import VideoLearnt
 from recognition.errors import ModelUnavailableError, UnreadableFileError
 from recognition.interpreter import Interpreter
 from recognition.progress.choice import WATCHER
-from recognition.progress.examples import Example
-from recognition.progress.recording_training import EPOCHS, teach_watcher
 from recognition.progress.senses import Card, Moment
+from recognition.progress.training.examples import Example
+from recognition.progress.training.watcher import EPOCHS, teach_watcher
 from recognition.progress.watching import moments_of, moments_of_file
 from recognition.training.recipe import UntrainableError
 from recognition.video.jpeg import read_jpeg

@@ -4,10 +4,10 @@ from uuid import UUID
 
 from django.db.models import Q
 
-from cdss.cases import jobs
 from cdss.cases.actions.entries import append_once
 from cdss.cases.actions.erasure import erase_confirmed_details, erase_words
 from cdss.cases.actions.log import locked, revise
+from cdss.cases.background import jobs
 from cdss.cases.errors import ConflictError, RefusedError
 from cdss.cases.models import Case, Job, Site, Utterance
 from cdss.cases.reading import clock, fold

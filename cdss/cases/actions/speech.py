@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from uuid import UUID
 
-from cdss.cases import jobs, sql
+from cdss.cases import sql
 from cdss.cases.actions.log import append
+from cdss.cases.background import jobs
 from cdss.cases.errors import ConflictError, RefusedError
 from cdss.cases.models import Case, Event, Job, Recording, Utterance
 from cdss.protocol import facts

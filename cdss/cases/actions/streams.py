@@ -9,10 +9,11 @@ from uuid import UUID
 import numpy as np
 from django.utils import timezone
 
-from cdss.cases import jobs, sound
 from cdss.cases.actions.entries import time_of
 from cdss.cases.actions.log import announce, locked
+from cdss.cases.background import jobs
 from cdss.cases.errors import ConflictError, RefusedError
+from cdss.cases.files import sound
 from cdss.cases.models import Case, Event, Job, Recording
 from cdss.cases.remembered import PerCase
 from cdss.protocol.events import LONGEST_CASE_S

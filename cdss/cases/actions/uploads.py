@@ -7,13 +7,13 @@ from uuid import UUID, uuid5
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
-from cdss.cases import jobs
 from cdss.cases.actions.cases import start_case
 from cdss.cases.actions.log import locked
+from cdss.cases.background import jobs
 from cdss.cases.errors import RefusedError
+from cdss.cases.files.storage import case_file, settle, staged
+from cdss.cases.files.stored import Stored
 from cdss.cases.models import Case, Job, Recording
-from cdss.cases.storage import case_file, settle, staged
-from cdss.cases.stored import Stored
 from recognition.audio.decode import Sound
 from recognition.errors import UnreadableFileError
 from recognition.transcripts import is_transcript, read_transcript

@@ -2,9 +2,9 @@ from uuid import uuid4
 
 from django.db import models
 
+from cdss.cases.files.stored import Stored
 from cdss.cases.models.case import Case
 from cdss.cases.sealed import SealedField
-from cdss.cases.stored import Stored
 
 
 class Recording(models.Model):

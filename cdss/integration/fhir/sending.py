@@ -8,7 +8,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from cdss.accounts import audit
-from cdss.cases import jobs
+from cdss.cases.background import jobs
 from cdss.cases.errors import RefusedError
 from cdss.cases.models import Job
 from cdss.integration.fhir.bundle import contents_of, retraction_of

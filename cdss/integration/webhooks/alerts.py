@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from cdss.cases import jobs
+from cdss.cases.background import jobs
 from cdss.cases.models import Case, Job
 from cdss.cases.reading import Fold, clock, fold
 from cdss.integration.models import AnnouncedAlert, EventType

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from cdss.cases import jobs
+from cdss.cases.background import jobs
 from cdss.cases.models import Case, Job
 from cdss.integration.models import Delivery, EventType, Webhook
 

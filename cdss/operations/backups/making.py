@@ -14,9 +14,9 @@ from django.db import DEFAULT_DB_ALIAS, Error
 from django.utils import timezone
 
 from cdss.accounts import audit
-from cdss.cases import keys
-from cdss.cases.encryption import sync
 from cdss.cases.errors import RefusedError
+from cdss.cases.files import keys
+from cdss.cases.files.encryption import sync
 from cdss.data_folder import replace_private, sync_folder
 from cdss.operations.backups import archive
 from cdss.operations.backups.parts import Closing, Part

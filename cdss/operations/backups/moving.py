@@ -10,8 +10,8 @@ from django.conf import settings
 from django.db import connection, connections
 
 from cdss.accounts import audit
-from cdss.cases import keys
 from cdss.cases.errors import RefusedError
+from cdss.cases.files import keys
 from cdss.operations.backups.parts import Closing
 from cdss.operations.backups.restoring import KeysAtHand
 from cdss.operations.backups.source import Source

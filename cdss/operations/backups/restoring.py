@@ -6,8 +6,8 @@ from typing import Self
 from django.conf import settings
 
 from cdss.accounts import audit
-from cdss.cases import keys
 from cdss.cases.errors import RefusedError
+from cdss.cases.files import keys
 from cdss.operations.backups import schema
 from cdss.operations.backups.archive import Archive
 from cdss.operations.backups.parts import CLOSING, Closing

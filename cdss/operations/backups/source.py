@@ -12,10 +12,10 @@ from typing import IO, Any
 
 from django.utils import timezone
 
-from cdss.cases import keys, sound
-from cdss.cases.encryption import DamagedFileError, key_id_of
 from cdss.cases.errors import RefusedError
-from cdss.cases.storage import UNFINISHED
+from cdss.cases.files import keys, sound
+from cdss.cases.files.encryption import DamagedFileError, key_id_of
+from cdss.cases.files.storage import UNFINISHED
 from cdss.operations.backups import rows, schema
 from cdss.operations.backups.parts import CLOSING, FILES, TABLES, Closing, Part, part_of
 

@@ -16,12 +16,12 @@ from django.db.models import ProtectedError
 from django.utils._os import safe_join
 
 from cdss.accounts import audit
-from cdss.cases import keys
 from cdss.cases.actions.log import locked
-from cdss.cases.encryption import sync
 from cdss.cases.errors import ConflictError, RefusedError
+from cdss.cases.files import keys
+from cdss.cases.files.encryption import sync
+from cdss.cases.files.storage import delete_case_files
 from cdss.cases.models import Case
-from cdss.cases.storage import delete_case_files
 from cdss.cases.text_models import models_folder
 from cdss.data_folder import setup_lock, sync_folder
 from cdss.operations.backups import rows, schema

@@ -11,11 +11,11 @@ from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
-from cdss.cases import keys, sound
-from cdss.cases.encryption import Blocks, DamagedFileError
+from cdss.cases.background.tasks import THE_SITE
+from cdss.cases.files import keys, sound
+from cdss.cases.files.encryption import Blocks, DamagedFileError
+from cdss.cases.files.storage import UNFINISHED, on_disk
 from cdss.cases.models import Case, Job, Recording
-from cdss.cases.storage import UNFINISHED, on_disk
-from cdss.cases.tasks import THE_SITE
 from cdss.operations import queues
 from cdss.operations.backups import schema
 from cdss.operations.backups.making import last_backup

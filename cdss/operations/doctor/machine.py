@@ -12,7 +12,7 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from cdss.accounts.models import Bay
-from cdss.cases import presence
+from cdss.cases.background import presence
 from cdss.cases.models import Event, Worker
 from cdss.operations.checks import State, Verdict, cause_of
 

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.template import Context, Library
 
-from cdss.cases import keys
+from cdss.cases.files import keys
 from cdss.cases.models import Case
 from cdss.privacy.models import KeyBackup, Retention
 from cdss.privacy.retention import schedule_of

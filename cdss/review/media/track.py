@@ -7,9 +7,9 @@ import numpy as np
 from django.core.files.storage import default_storage
 
 from cdss.api.ranges import CHUNK_BYTES
-from cdss.cases import sound
+from cdss.cases.files import sound
+from cdss.cases.files.sound import SAMPLE_BYTES, SAMPLE_RATE
 from cdss.cases.models import Case, Recording
-from cdss.cases.sound import SAMPLE_BYTES, SAMPLE_RATE
 from cdss.review.media.stretches import blank, stretches_of
 
 HEADER = struct.Struct("<4sI8sIHHIIHH4sI")

@@ -10,10 +10,10 @@ from typing import IO, cast
 import av
 from django.core.files.storage import default_storage
 
-from cdss.cases import jobs
+from cdss.cases.background import jobs
 from cdss.cases.errors import RefusedError
+from cdss.cases.files.storage import case_file, on_disk
 from cdss.cases.models import Job, Recording
-from cdss.cases.storage import case_file, on_disk
 from cdss.review.media.stretches import Stretch, stretches_of
 from cdss.review.media.transcode import Contents, contents_of, write_copy
 from cdss.review.models import PlayableUpload

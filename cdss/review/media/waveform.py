@@ -7,10 +7,10 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from numpy.typing import NDArray
 
-from cdss.cases import sound
 from cdss.cases.actions.log import locked
+from cdss.cases.files import sound
+from cdss.cases.files.storage import case_file
 from cdss.cases.models import Case, Recording
-from cdss.cases.storage import case_file
 from cdss.review.media.stretches import blank, stretches_of
 from cdss.review.media.track import with_sound
 

@@ -10,10 +10,10 @@ from torch import nn
 from torch.nn import functional
 
 from recognition.progress.estimator import Estimator
-from recognition.progress.fitting import Lesson, fit_estimator
 from recognition.progress.fusion import Fusion, new_reader, read, remember
 from recognition.progress.senses import Card, Sensed
-from recognition.progress.truth import Course, Truth
+from recognition.progress.training.fitting import Lesson, fit_estimator
+from recognition.progress.training.truth import Course, Truth
 from recognition.training.loop import optimise
 
 READER_STEPS_AN_EPOCH, ESTIMATOR_STEPS_AN_EPOCH = 6, 15

@@ -8,10 +8,10 @@ import torch
 
 from recognition.interpreter import Interpreter
 from recognition.progress import store
-from recognition.progress.fitting import fit_phases, fit_times, joined
 from recognition.progress.speech import SHIPPED, SpeechTracker
-from recognition.progress.speech_training import Talk, lessons_of
-from recognition.progress.truth import Truth
+from recognition.progress.training.fitting import fit_phases, fit_times, joined
+from recognition.progress.training.tracker import Talk, lessons_of
+from recognition.progress.training.truth import Truth
 from recognition.training.labelled import LabelledRow
 
 FEWEST_CASES = 3

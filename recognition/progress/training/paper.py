@@ -11,7 +11,7 @@ from torch.nn import functional
 
 from recognition.progress.paper import STEPS, Mixture, PaperNetwork
 from recognition.progress.senses import Card
-from recognition.progress.truth import Course
+from recognition.progress.training.truth import Course
 from recognition.training.loop import optimise
 
 ALPHA, BETA = 0.6, 0.4

@@ -16,7 +16,7 @@ from django.core.files.storage import FileSystemStorage, Storage, default_storag
 from django.utils._os import safe_join
 from django.utils.deconstruct import deconstructible
 
-from cdss.cases.encryption import Blocks, Plain, sync
+from cdss.cases.files.encryption import Blocks, Plain, sync
 from cdss.data_folder import sync_folder
 
 # Files are written here, each under a name that begins with its case's id.

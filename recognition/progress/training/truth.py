@@ -12,9 +12,9 @@ from cdss.protocol.facts import PHASES
 from cdss.protocol.progress import Progress
 from cdss.protocol.record import Record
 from cdss.protocol.shipped import shipped_protocols
-from recognition.progress.fitting import Lesson
 from recognition.progress.measures import Judged
 from recognition.progress.senses import Senses
+from recognition.progress.training.fitting import Lesson
 from recognition.training.scoring import stay
 
 # A long silence must not outweigh the moments at which the phase is decided.

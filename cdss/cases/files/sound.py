@@ -13,9 +13,9 @@ from math import ceil, floor
 import numpy as np
 from numpy.typing import NDArray
 
-from cdss.cases.encryption import Blocks, sync
+from cdss.cases.files.encryption import Blocks, sync
+from cdss.cases.files.storage import NewFile, case_file, on_disk
 from cdss.cases.models import Recording
-from cdss.cases.storage import NewFile, case_file, on_disk
 from recognition.audio.decode import SAMPLE_RATE
 
 __all__ = ["SAMPLE_BYTES", "SAMPLE_RATE", "as_wav", "between", "name_of", "read", "silence", "write"]

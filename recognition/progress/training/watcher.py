@@ -13,13 +13,13 @@ from tqdm import tqdm
 from cdss.protocol.facts import PHASES
 from recognition.progress import measures, store
 from recognition.progress.choice import WATCHER
-from recognition.progress.examples import Example, find_examples
 from recognition.progress.fusion import follow_signals
-from recognition.progress.fusion_training import Folds, read_left_out, train_estimator, train_fusion
 from recognition.progress.measures import Judged
-from recognition.progress.paper_training import train_paper
 from recognition.progress.senses import Card, Senses, State, perceive, speech_outlooks, stacked
-from recognition.progress.truth import Course, Truth
+from recognition.progress.training.examples import Example, find_examples
+from recognition.progress.training.fusion import Folds, read_left_out, train_estimator, train_fusion
+from recognition.progress.training.paper import train_paper
+from recognition.progress.training.truth import Course, Truth
 from recognition.recogniser import Recogniser
 from recognition.training.recipe import UntrainableError
 

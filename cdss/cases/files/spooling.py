@@ -10,7 +10,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.core.files.uploadhandler import FileUploadHandler
 from django.core.handlers.asgi import ASGIHandler
 
-from cdss.cases.storage import scratch_file
+from cdss.cases.files.storage import scratch_file
 
 
 class EncryptedBodies(ASGIHandler):

@@ -14,7 +14,7 @@ from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from cryptography.hazmat.primitives.keywrap import InvalidUnwrap, aes_key_unwrap, aes_key_wrap
 
-from cdss.cases import keys
+from cdss.cases.files import keys
 
 MAGIC = b"cdssenc1"
 HEADER = struct.Struct(f"<8sI{keys.ID_BYTES}s40s")

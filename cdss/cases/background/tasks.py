@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from uuid import UUID
 
-from cdss.cases import jobs
+from cdss.cases.background import jobs
 from cdss.cases.models import Case, Job
 
 # It returns the seconds after which it wants to run again, if it does. It may be run twice.

@@ -17,11 +17,11 @@ from cdss.protocol.events import Event, Heard
 from cdss.protocol.facts import PHASES, Understanding, Utterance
 from recognition.progress import measures, store
 from recognition.progress.estimator import Estimator, Steady, outlook_of
-from recognition.progress.fitting import Lesson, fit_estimator
 from recognition.progress.measures import Judged
 from recognition.progress.speech import SHIPPED
 from recognition.progress.speech_memory import READ, Memory
-from recognition.progress.truth import Truth
+from recognition.progress.training.fitting import Lesson, fit_estimator
+from recognition.progress.training.truth import Truth
 from recognition.training.corpus import Case
 from recognition.training.measures import Predicted
 from recognition.understanding.heads import Heads

@@ -1,0 +1,1 @@
+"""The queue of background work: its jobs, how they are declared, and who is there to run them."""
