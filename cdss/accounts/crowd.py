@@ -1,9 +1,12 @@
 import asyncio
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import Context
 from typing import Any, Generic, Self, TypeVar
+
+logger = logging.getLogger(__name__)
 
 Member = TypeVar("Member")
 
@@ -16,11 +19,19 @@ class Crowd(ABC, Generic[Member]):
     def __init__(self) -> None:
         self.members: set[Member] = set()
         # It outlives the socket that came first, so it takes nothing from that socket's context.
-        self._task = asyncio.create_task(self.serve(), context=Context())
+        self._task = asyncio.create_task(self._keep_serving(), context=Context())
 
     @abstractmethod
     async def serve(self) -> None:
         """Runs until it is cancelled."""
+
+    async def _keep_serving(self) -> None:
+        while True:
+            try:
+                await self.serve()
+            except Exception:
+                logger.exception("The work for all sockets failed, and starts again")
+                await asyncio.sleep(1)
 
     @classmethod
     @contextmanager

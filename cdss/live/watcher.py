@@ -62,7 +62,9 @@ class Watcher(Crowd[Screen]):
             return easel.picture
 
     async def serve(self) -> None:
-        await asyncio.gather(nudges.listen(self._nudge), self._watch())
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(nudges.listen(self._nudge))
+            await self._watch()
 
     def _nudge(self, nudge: Nudge) -> None:
         self._nudged.add(nudge)
