@@ -3,17 +3,18 @@
 python -m benchmarks.long_case [--embedded]
 
 The case begins four hours ago, and is fed as fast as the server takes it, with a tablet open and a webhook listed.
-Each half hour has 20 s of speech from a microphone, 625 utterances of corpus/train, and a monitor's HL7 message for
-every fifth. Most of the utterances come as one file. The last 50 are posted one at a time, with a tap among them, each
-once the tablet shows the one before. Their processor time is what is counted.
+One microphone streams throughout. Each half hour has 20 s of speech in that sound, 625 utterances of corpus/train, and a
+monitor's HL7 message for every fifth. Most of the utterances come as one file. The last 50 are posted one at a time,
+with a tap among them, each once the tablet shows the one before. Their processor time is what is counted.
 """
 
 import csv
 import io
 import time
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 from random import Random
@@ -23,16 +24,17 @@ from uuid import uuid4
 
 import click
 import numpy as np
-import psutil
 from hl7.client import MLLPClient
+from numpy.typing import NDArray
 
 from benchmarks.faults.peers import Receiver, wait
 from benchmarks.hospital import Hospital
 from benchmarks.load.bays import SAMPLE
 from benchmarks.load.text import CORPUS, rows_of
+from benchmarks.load.usage import used
 from benchmarks.processes import free_port
 from benchmarks.server import Server
-from benchmarks.tablet import Tablet
+from benchmarks.tablet import CHUNK, Tablet
 from recognition.audio.decode import SAMPLE_RATE, Sound
 
 HALF_HOUR_S, UTTERANCES, COUNTED = 1800, 625, 50
@@ -84,13 +86,16 @@ class LongCase:
         self._texts = cycle([row.text for path in sorted(CORPUS.glob("*.csv")) for row in rows_of(path)])
         speech = np.concatenate(list(Sound(SAMPLE / "case.mp3").blocks()))[: SPEECH_S * SAMPLE_RATE]
         self._speech = np.concatenate([speech, np.zeros(QUIET_S * SAMPLE_RATE, np.int16)])
+        self._stream, self._chunks = self._tablet.microphone(self.id, self._ago(0)), 0
 
     def speak_aloud(self, start_s: float) -> None:
-        stream = self._tablet.microphone(self.id, self._ago(start_s))
-        if (reply := self._tablet.send_sound(stream, self._speech))["type"] != "stored":
-            raise click.ClickException(f"the sound was refused: {reply['error']}")
-        self._tablet.command("microphone_off", self.id, stream=stream)
+        self._send(self._speech)
         self._until_shown(start_s + SPEECH_S - QUIET_S)
+
+    def stay_quiet(self) -> None:
+        """For the rest of the half hour."""
+        self._send(np.random.default_rng(0).integers(-8, 8, HALF_HOUR_S * SAMPLE_RATE - len(self._speech), np.int16))
+        self._server.analysis(self.id)
 
     def upload(self, starts: list[float]) -> None:
         file = io.StringIO()
@@ -110,6 +115,11 @@ class LongCase:
             self._post("utterances", json={"start": start, "end": start + SPOKEN_S, "text": next(self._texts)})
             self._until_shown(start)
 
+    def _send(self, samples: NDArray[np.int16]) -> None:
+        if (reply := self._tablet.send_sound(self._stream, samples, self._chunks))["type"] != "stored":
+            raise click.ClickException(f"the sound was refused: {reply['error']}")
+        self._chunks += len(samples) // CHUNK
+
     def _post(self, what: str, **content: Any) -> None:
         headers = {"Idempotency-Key": str(uuid4())}
         self._server.api.post(f"/api/v1/cases/{self.id}/{what}/", headers=headers, **content).raise_for_status()
@@ -121,16 +131,11 @@ class LongCase:
         return time.time() - self._began - time_s
 
 
-def used(pids: Mapping[str, int]) -> dict[str, tuple[float, float]]:
-    """Each service's processor seconds and resident megabytes, with those of its child processes."""
-    totals = {}
-    for name, pid in pids.items():
-        root, seconds, size = psutil.Process(pid), 0.0, 0
-        for process in [root, *root.children(recursive=True)]:
-            with suppress(psutil.NoSuchProcess):
-                seconds, size = seconds + sum(process.cpu_times()[:4]), size + process.memory_info().rss
-        totals[name] = seconds, size / 2**20
-    return totals
+def costs(server: Server, work: Callable[[], None]) -> dict[str, float]:
+    """Each service's processor milliseconds."""
+    before = {name: used(pid)[0] for name, pid in server.pids.items()}
+    work()
+    return {name: (used(pid)[0] - before[name]) * 1000 for name, pid in server.pids.items()}
 
 
 def half_hours(server: Server, case: LongCase, count: int) -> Iterator[list[str]]:
@@ -140,12 +145,10 @@ def half_hours(server: Server, case: LongCase, count: int) -> Iterator[list[str]
         case.upload(starts[: -COUNTED - 1])
         # With this one, a live worker catches up with what the uploads' worker has read.
         case.say(starts[-COUNTED - 1 : -COUNTED])
-        before = used(server.pids)
-        case.say(starts[-COUNTED:])
-        after = used(server.pids)
-        costs = {name: (after[name][0] - before[name][0]) / COUNTED * 1000 for name in after}
-        cells = (f"{costs[name]:.1f} ms, {after[name][1]:.0f} MB" for name in after)
-        yield [f"{(number + 1) / 2:g} h", *cells, f"{sum(costs.values()):.1f} ms"]
+        talk = costs(server, partial(case.say, starts[-COUNTED:]))
+        sound = sum(costs(server, case.stay_quiet).values()) / (HALF_HOUR_S - SPEECH_S - QUIET_S)
+        cells = (f"{talk[name] / COUNTED:.1f} ms, {used(pid)[1] / 2**20:.0f} MB" for name, pid in server.pids.items())
+        yield [f"{(number + 1) / 2:g} h", *cells, f"{sum(talk.values()) / COUNTED:.1f} ms", f"{sound:.1f} ms"]
 
 
 @click.command(help=__doc__)
@@ -161,7 +164,9 @@ def main(embedded: bool, hours: int) -> None:
         if isinstance(server, Hospital):
             server.start("monitors")
         case = LongCase(server, hours * 2 * HALF_HOUR_S + 60, stack)
-        click.echo(f"| after | {' | '.join(server.pids)} | all |\n{'| --- ' * (len(server.pids) + 2)}|")
+        click.echo(
+            f"| after | {' | '.join(server.pids)} | all | a quiet second |\n{'| --- ' * (len(server.pids) + 3)}|"
+        )
         for cells in half_hours(server, case, hours * 2):
             click.echo(f"| {' | '.join(cells)} |")
 

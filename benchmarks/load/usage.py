@@ -13,10 +13,10 @@ class Usage:
 
     def __init__(self, pids: Mapping[str, int]) -> None:
         self._pids, self._began = {**pids, "generator": os.getpid()}, time.monotonic()
-        self._before = {name: self._of(name)[0] for name in self._pids}
+        self._before = {name: used(pid)[0] for name, pid in self._pids.items()}
 
     def table(self) -> str:
-        passed_s, now = time.monotonic() - self._began, {name: self._of(name) for name in self._pids}
+        passed_s, now = time.monotonic() - self._began, {name: used(pid) for name, pid in self._pids.items()}
         rows = {name: (seconds - self._before[name], size) for name, (seconds, size) in now.items()}
         rows["all"] = sum(seconds for seconds, _ in rows.values()), sum(size for _, size in rows.values())
         return "\n".join(
@@ -24,10 +24,11 @@ class Usage:
             for name, (seconds, size) in rows.items()
         )
 
-    def _of(self, name: str) -> tuple[float, int]:
-        """Memory that processes share is divided among them."""
-        root, seconds, size = psutil.Process(self._pids[name]), 0.0, 0
-        for process in [root, *([] if name == "generator" else root.children(recursive=True))]:
-            with suppress(psutil.NoSuchProcess):
-                seconds, size = seconds + sum(process.cpu_times()[:4]), size + process.memory_full_info().pss
-        return seconds, size
+
+def used(pid: int) -> tuple[float, int]:
+    """Processor seconds and bytes. Memory that processes share is divided among them."""
+    root, seconds, size = psutil.Process(pid), 0.0, 0
+    for process in [root, *([] if pid == os.getpid() else root.children(recursive=True))]:
+        with suppress(psutil.NoSuchProcess):
+            seconds, size = seconds + sum(process.cpu_times()[:4]), size + process.memory_full_info().pss
+    return seconds, size

@@ -42,7 +42,9 @@ def analyze(files: tuple[Path, ...], out: Path | None) -> None:
             _tell(path, problems)
             troubled |= bool(problems)
     # Or Python would spend half a second on its way out, looking for garbage among torch's objects.
-    atexit.register(gc.freeze)
+    # Triton, if converting a model has imported it, would then report its own as leaks.
+    if "triton" not in sys.modules:
+        atexit.register(gc.freeze)
     sys.exit(troubled)
 
 

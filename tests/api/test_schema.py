@@ -126,7 +126,8 @@ def test_the_schema_is_valid_and_nothing_in_it_was_guessed(known):
 def test_no_request_gives_a_server_error_or_an_answer_that_the_schema_does_not_describe(
     caller, known, good_bodies, application
 ):
-    headers = {"Authorization": caller.authorization}
+    # Its client for WSGI asks for compression, and cannot undo it.
+    headers = {"Authorization": caller.authorization, "Accept-Encoding": "identity"}
     api = schemathesis.openapi.from_dict(schema())
     api.app, failures, succeeded = application, [], set()
 
