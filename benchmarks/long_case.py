@@ -3,7 +3,7 @@
 python -m benchmarks.long_case [--embedded]
 
 The case begins four hours ago, and is fed as fast as the server takes it, with a tablet open and a webhook listed.
-One microphone streams throughout. Each half hour has 20 s of speech in that sound, 625 utterances of corpus/train, and a
+One microphone streams throughout. Each half hour has 20 s of speech in that sound, 625 utterances of corpus/train and a
 monitor's HL7 message for every fifth. Most of the utterances come as one file. The last 50 are posted one at a time,
 with a tap among them, each once the tablet shows the one before. Their processor time is what is counted.
 """
