@@ -13,7 +13,7 @@ from recognition.audio.mixing import Mixer
 from recognition.audio.resampling import SAMPLE_RATE, Block, resampled, side_by_side
 from recognition.audio.salvage import Salvage, find_salvage
 from recognition.audio.tracks import Track, check_packets, choices_of, origin_s
-from recognition.audio.truncation import ends_early, lacks_bytes, states_its_length, unindexed_media
+from recognition.audio.truncation import ends_early, is_unclosed_wav, lacks_bytes, states_its_length, unindexed_media
 from recognition.errors import NoSoundError, OverLimitError, UnreadableFileError
 from recognition.files import Openable
 
@@ -32,7 +32,7 @@ class Sound:
         self.cut_short: str | None = None
         self.duration_s: float | None = None
         self._salvage: Salvage | None = None
-        self._cut = self._damaged = False
+        self._cut = self._damaged = self._unclosed = False
         try:
             self._read_header()
         except OverLimitError:
@@ -53,17 +53,21 @@ class Sound:
                 f"{_NO_INDEX}: {length} of sound was recovered, but no picture. "
                 "Its sample rate had to be guessed, so times may be up to 9 % out"
             )
+        elif self._unclosed:
+            self.cut_short = f"the file may be cut short, as its header was never finished: it holds {length} of sound"
         elif self._cut:
             self.cut_short = f"the file is cut short: its sound breaks off after {length}"
         elif self._damaged:
             self.cut_short = "the file is damaged: parts of its sound could not be read"
 
     def _read_header(self) -> None:
-        with open_media(self._path) as container:
+        with open_media(self._path) as container, self._path.open("rb") as file:
+            self._unclosed = is_unclosed_wav(file)
             self._choices = choices_of(container)
             self.duration_s = container.duration / av.time_base if container.duration else None
             if self.duration_s and states_its_length(container):
-                limits.check_length(self.duration_s)
+                # Some formats state the time of the end, on a clock that may have run for days.
+                limits.check_length(self.duration_s - origin_s(container))
 
     def _find_salvage(self) -> bool:
         with suppress(OSError), self._path.open("rb") as file:
@@ -101,4 +105,4 @@ class Sound:
                 or ends_early(containers[0], tracks[0].reached_s)
                 or lacks_bytes(self._path)
             )
-            self._damaged = any(track.bad_packets > _HARMLESS_BAD_PACKETS for track in tracks)
+            self._damaged = any(track.bad_packets > _HARMLESS_BAD_PACKETS or track.holes.found for track in tracks)

@@ -12,6 +12,8 @@ from recognition.audio import limits
 SAMPLE_RATE = 16000
 
 _GAP_S = 0.1  # Timestamps jitter by less than this.
+# Timestamps that go back by more than this belong to a second recording that was joined on.
+RESTART_S = 2
 
 # One row a sample and one column a channel.
 Block = NDArray[np.float32]
@@ -59,8 +61,8 @@ def _placed(frames: Iterable[av.AudioFrame], expected_s: float) -> Iterator[tupl
     """Each frame, with the total length of the gaps before it."""
     gaps_s = sound_s = 0.0
     for frame in frames:
-        if frame.time is not None and abs(frame.time - expected_s) > _GAP_S:
-            # A clock that jumps back has been restarted, as in two recordings joined together.
+        # Sound that was stamped on arrival comes in bursts. It stays ahead of its clock, or each stall would add a gap.
+        if frame.time is not None and not -RESTART_S <= frame.time - expected_s <= _GAP_S:
             gaps_s += max(frame.time - expected_s, 0)
             expected_s = frame.time
         # A header can lie, and a stream can change its format.

@@ -9,6 +9,7 @@ import numpy as np
 from av.container import InputContainer
 
 from recognition.audio import limits
+from recognition.audio.holes import Holes
 from recognition.audio.truncation import LastFrame
 from recognition.errors import NoSoundError, UnreadableFileError
 
@@ -70,16 +71,19 @@ class Track:
         self.reached_s = 0.0
         self.bad_packets = 0
         self.broke_off = False
+        self.holes = Holes(container)
 
     def frames(self) -> Iterator[av.AudioFrame]:
         last_frame = LastFrame(self._container)
         try:
             for packet in self._container.demux():
+                self.holes.see(packet)
                 if packet.pts is not None and packet.time_base:
                     end_s = (packet.pts + (packet.duration or 0)) * float(packet.time_base)
                     self.reached_s = max(self.reached_s, end_s)
                 if packet.stream.index == self._stream.index:
                     last_frame.see(bytes(packet))
+                    self.holes.hear(packet)
                     yield from self._decode(packet)
             self.broke_off = last_frame.partial
         except av.FFmpegError:

@@ -12,6 +12,7 @@ from av.stream import Disposition
 
 from recognition.audio import limits
 from recognition.audio.container import open_media
+from recognition.audio.resampling import RESTART_S
 from recognition.audio.tracks import origin_s
 from recognition.audio.truncation import ends_early, lacks_bytes
 from recognition.errors import OverLimitError, UnreadableFileError
@@ -20,8 +21,6 @@ from recognition.video.pictures import Picture, picture_of
 
 # Timestamps are rounded, so a frame this much after a second is that second's.
 _ROUNDING_S = 0.002
-# Timestamps that go back by more than this belong to a second recording that was joined on.
-_RESTART_S = 2
 # At a lower frame rate, a run of frames that no other depends on may last for seconds.
 _SPARE_FRAMES_RATE = 20
 # FFmpeg also reads photographs and plain text as video.
@@ -92,7 +91,7 @@ class Video:
             for packet in (packet for packet in container.demux(track) if packet.size):
                 stamp = packet.dts if packet.pts is None else packet.pts
                 # By the order of decoding, since the times of showing go back and forth.
-                restarted = packet.dts is not None and (decoded_at - packet.dts) * track.time_base > _RESTART_S
+                restarted = packet.dts is not None and (decoded_at - packet.dts) * track.time_base > RESTART_S
                 decoded_at = decoded_at if packet.dts is None else packet.dts
                 if stamp is None or restarted:
                     shift = round(self._reached_s / track.time_base) - (stamp or 0)

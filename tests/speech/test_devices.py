@@ -4,6 +4,7 @@ import io
 import struct
 from base64 import b64decode
 from contextlib import suppress
+from fractions import Fraction
 
 import av
 import numpy as np
@@ -76,6 +77,64 @@ def test_a_wav_is_read_past_the_size_in_its_header(tmp_path, rf64, stated):
     samples, cut_short = read(path)
     assert likeness(samples) > 0.99
     assert "cut short" in cut_short
+
+
+def test_a_wav_that_states_no_size_is_not_said_to_be_cut_for_certain(tmp_path):
+    data = bytearray(write(path := tmp_path / "a.wav", bursts()).read_bytes())
+    for place in (4, data.index(b"data") + 4):
+        struct.pack_into("<I", data, place, 0)
+    path.write_bytes(data)
+    assert read(path)[1] == "the file may be cut short, as its header was never finished: it holds 6.0 s of sound"
+
+
+def stamped(path, times_ms):
+    """A twentieth of a second of sound at each time."""
+    with av.open(path, "w") as file:
+        track = file.add_stream("pcm_s16le", SAMPLE_RATE, layout="mono")
+        for time in times_ms:
+            packet = av.Packet(b"\1\2" * (SAMPLE_RATE // 20))
+            packet.stream, packet.time_base = track, Fraction(1, 1000)
+            packet.pts, packet.dts, packet.duration = time, time, 50
+            file.mux(packet)
+    return path
+
+
+def test_the_stalls_of_a_network_do_not_add_up(tmp_path):
+    # Every two seconds, half a second of sound arrives late and all at once.
+    times = [time if time % 2000 < 1500 else time + -time % 2000 for time in range(0, 60_000, 50)]
+    samples, cut_short = read(stamped(tmp_path / "a.mka", times))
+    assert (len(samples) / SAMPLE_RATE, cut_short) == (pytest.approx(60, abs=0.6), None)
+
+
+def test_a_clock_that_has_run_all_day_makes_no_long_recording(tmp_path):
+    samples, cut_short = read(stamped(tmp_path / "a.mka", range(80_000_000, 80_003_000, 50)))
+    assert (len(samples), cut_short) == (3 * SAMPLE_RATE, None)
+
+
+def hiss(seconds):
+    return np.random.default_rng(0).normal(0, 0.1, seconds * SAMPLE_RATE)
+
+
+@pytest.mark.parametrize("suffix", ["webm", "mkv", "ogg", "flac", "mp3"])
+def test_a_hole_in_the_middle_is_reported(tmp_path, suffix):
+    data = bytearray(write(path := tmp_path / f"a.{suffix}", hiss(20), piped=True).read_bytes())
+    size = len(data) // 8
+    data[2 * size : 3 * size] = bytes(size)
+    path.write_bytes(data)
+    assert "damaged" in read(path)[1]
+
+
+@pytest.mark.parametrize("suffix", ["webm", "ts"])
+def test_a_pause_is_no_hole(tmp_path, suffix):
+    assert read(write(tmp_path / f"a.{suffix}", hiss(6), gap_s=3))[1] is None
+
+
+def test_the_tags_and_padding_of_joined_mp3s_are_no_hole(tmp_path):
+    part = write(path := tmp_path / "a.mp3", hiss(3), piped=True).read_bytes()
+    path.write_bytes(part + b"ID3\3\0\0\0\0\x40\0" + bytes(8192) + part)
+    assert read(path)[1] is None
+    path.write_bytes(part + bytes(8192))
+    assert read(path)[1] is None
 
 
 @pytest.mark.parametrize("tag", [b"iXML" + struct.pack("<I", 9000), b"ID3\3\0\0\0\0"])
