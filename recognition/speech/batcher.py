@@ -75,7 +75,7 @@ class Batcher:
             heard = self._fitting.run(self._decoder.decode, [clip for clip, _ in batch])
             for words, (_, future) in zip(heard, batch, strict=True):
                 future.set_result(words)
-        except Exception as error:  # It is raised again in each caller.
+        except BaseException as error:  # Even a panic in Rust is raised again in each caller, who would wait for ever.
             for _, future in batch:
                 future.set_exception(error)
         with self._changed:

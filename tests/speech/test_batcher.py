@@ -179,3 +179,18 @@ def test_importing_a_worker_touches_no_gpu_and_starts_no_thread():
     """Neither would survive the fork that follows."""
     done = subprocess.run([sys.executable, "-c", IMPORTS], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+def test_a_panic_reaches_its_caller_and_holds_up_nobody_else(decoder, monkeypatch):
+    class Panic(BaseException):
+        pass
+
+    def panic(_):
+        raise Panic
+
+    batcher = Batcher(decoder, 1)
+    with monkeypatch.context() as patch:
+        patch.setattr(decoder, "decode", panic)
+        assert isinstance(batcher.submit_live(clips(1))[0].exception(60), Panic)
+    decoder.let_go()
+    assert batcher.submit_recorded(clips(2))[0].result(60) == []
