@@ -18,6 +18,8 @@ LARGEST_BODY_MB = 2
 LARGEST_UPLOAD_MB = 16_000
 # An upload lies on the disk three times on its way in, and must leave room for the sound of live cases.
 COPIES, KEPT_FREE_MB = 3, 64
+# An upload may state no length, and others may arrive beside it.
+CHECK_ROOM_EVERY = 8 * 2**20
 UPLOAD_PATH = re.compile(r"/api/v1/(cases/[^/]+/)?recordings/")
 
 
@@ -32,27 +34,36 @@ def limit_bodies(application: Application) -> Application:
             if not access.can(Ability.FEED):
                 return await _refuse(send, 403, f"This needs the scope {Ability.FEED}.")
             largest_mb = LARGEST_UPLOAD_MB
-        left, too_large = largest_mb * 2**20, f"The request is larger than the limit of {largest_mb:,} MB."
-        if (length := int(headers.get(b"content-length", 0))) > left:
+        largest, too_large = largest_mb * 2**20, f"The request is larger than the limit of {largest_mb:,} MB."
+        if (length := int(headers.get(b"content-length", 0))) > largest:
             return await _refuse(send, 413, too_large)
-        if is_upload and COPIES * length + KEPT_FREE_MB * 2**20 > free_bytes():
+        if is_upload and not _has_room(length, 0):
             return await _answer(send, 503, error_in("disk"))
         if b"transfer-encoding" in headers:
             # Django takes a body of no stated length for an empty one.
-            scope = {**scope, "headers": [*scope["headers"], (b"content-length", b"%d" % left)]}
+            scope = {**scope, "headers": [*scope["headers"], (b"content-length", b"%d" % largest)]}
+        received = 0
 
         async def counted() -> Any:
-            nonlocal left
+            nonlocal received
             message = await receive()
-            left -= len(message.get("body", b""))
-            if left >= 0:
+            before, received = received, received + len(message.get("body", b""))
+            is_due = is_upload and received // CHECK_ROOM_EVERY > before // CHECK_ROOM_EVERY
+            if received > largest:
+                await _refuse(send, 413, too_large)
+            elif is_due and not _has_room(max(length, received), received):
+                await _answer(send, 503, error_in("disk"))
+            else:
                 return message
-            await _refuse(send, 413, too_large)
             return {"type": "http.disconnect"}
 
         return await application(scope, counted, send)
 
     return _telling_outages(limited)
+
+
+def _has_room(size: int, received: int) -> bool:
+    return COPIES * size - received + KEPT_FREE_MB * 2**20 <= free_bytes()
 
 
 def _telling_outages(application: Application) -> Application:

@@ -1,5 +1,6 @@
 """What a tablet sends, checked and carried out. The formats are in docs/socket.md."""
 
+import logging
 import struct
 import time
 from collections.abc import Callable
@@ -18,14 +19,17 @@ from cdss.accounts.roles import Ability
 from cdss.cases.access import may_add_to
 from cdss.cases.actions import entries, streams
 from cdss.cases.actions.cases import case_known_as, start_case, start_in_bay
-from cdss.cases.background.outages import outage_of
+from cdss.cases.background.outages import may_pass, outage_of
 from cdss.cases.errors import RefusedError
 from cdss.cases.models import Case, Recording
 from cdss.protocol.entries import Entry, FactId
 
+logger = logging.getLogger(__name__)
+
 P = ParamSpec("P")
 
 FRAME_HEADER = struct.Struct("<16sI")
+MOST_TRIES = 3
 AUDITED_AS = {
     "start": "Started the case",
     "entry": "Made an entry at the bedside",
@@ -105,11 +109,7 @@ def obey(text: str, access: Access) -> dict[str, Any]:
         command_id = str(_Identified.model_validate_json(text).id)
         if "\\u0000" in text.replace("\\\\", ""):
             raise RefusedError("the text holds a null character")
-        command = COMMAND.validate_json(text)
-        case = _case_of(command, access)
-        seq = _carry_out(command, case, access)
-        audit.record(access, audit.Action.CHANGE, AUDITED_AS[command.type], case.pk)
-        return {"type": "ack", "id": command_id, "case": str(case.pk), "seq": seq}
+        return _tried(_obey, COMMAND.validate_json(text), access)
     except ValidationError as invalid:
         first = invalid.errors()[0]
         cause = first["msg"].removeprefix("Value error, ")
@@ -126,13 +126,9 @@ def take_sound(frame: bytes, access: Access) -> dict[str, Any]:
     raw_id, first = FRAME_HEADER.unpack_from(frame)
     stream_id = UUID(bytes=raw_id)
     try:
-        case = Case.objects.filter(recordings=stream_id, recordings__kind=Recording.Kind.STREAM).first()
-        if case is None or not may_add_to(access, case):
-            raise RefusedError("no such stream is open")
-        chunks = streams.store_chunks(case.pk, stream_id, first, frame[FRAME_HEADER.size :])
+        return _tried(_store, stream_id, first, frame[FRAME_HEADER.size :], access)
     except RefusedError as refusal:
         return {"type": "refused", "id": str(stream_id), "error": str(refusal)}
-    return {"type": "stored", "stream": str(stream_id), "chunks": chunks}
 
 
 def move(access: Access, case: Case, to: UUID, command_id: str, at: datetime, facts: list[str]) -> int:
@@ -144,6 +140,33 @@ def move(access: Access, case: Case, to: UUID, command_id: str, at: datetime, fa
     seq = entries.move(case.pk, to, command_id, at, facts, access.name)
     audit.record(access, audit.Action.CHANGE, "Moved an entry here from another case", to)
     return seq
+
+
+def _tried(work: Callable[P, dict[str, Any]], *args: P.args, **kwargs: P.kwargs) -> dict[str, Any]:
+    """A message that fails each time is refused. Or the tablet would send it for ever, ahead of every later one."""
+    for _ in range(MOST_TRIES):
+        try:
+            return work(*args, **kwargs)
+        except Exception as error:
+            if isinstance(error, RefusedError) or may_pass(error):
+                raise
+            logger.exception("A tablet's message could not be taken")
+    raise RefusedError("the server failed on it, and its log has the cause")
+
+
+def _obey(command: Command, access: Access) -> dict[str, Any]:
+    case = _case_of(command, access)
+    seq = _carry_out(command, case, access)
+    audit.record(access, audit.Action.CHANGE, AUDITED_AS[command.type], case.pk)
+    return {"type": "ack", "id": str(command.id), "case": str(case.pk), "seq": seq}
+
+
+def _store(stream_id: UUID, first: int, samples: bytes, access: Access) -> dict[str, Any]:
+    case = Case.objects.filter(recordings=stream_id, recordings__kind=Recording.Kind.STREAM).first()
+    if case is None or not may_add_to(access, case):
+        raise RefusedError("no such stream is open")
+    chunks = streams.store_chunks(case.pk, stream_id, first, samples)
+    return {"type": "stored", "stream": str(stream_id), "chunks": chunks}
 
 
 def _case_of(command: Command, access: Access) -> Case:

@@ -20,7 +20,7 @@ LEAST_GAP_S = 0.03
 
 @needs(Ability.BEDSIDE, Ability.WATCH)
 class ScreenConsumer(GuardedConsumer):
-    """An error while taking a command closes the socket unanswered, so the client keeps it and sends it again."""
+    """A fault of the site that is no known outage closes the socket unanswered, so the client sends again."""
 
     minds_what_it_allows = True
 

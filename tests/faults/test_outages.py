@@ -3,14 +3,17 @@
 import asyncio
 import errno
 import json
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import timedelta
+from unittest.mock import Mock
 from uuid import uuid4
 
 import numpy as np
+import psycopg
 import pytest
-from django.db import OperationalError, connection
+from django.db import IntegrityError, InternalError, OperationalError, connection
 from django.utils import timezone
 
 from cdss.accounts.access import Access
@@ -18,6 +21,7 @@ from cdss.accounts.roles import Role
 from cdss.api.limits import limit_bodies
 from cdss.cases.background.outages import outage_of
 from cdss.cases.files import sound
+from cdss.cases.files.encryption import DamagedFileError
 from cdss.cases.files.spooling import EncryptedBodies
 from cdss.cases.files.storage import on_disk
 from cdss.cases.models import Case, Recording
@@ -29,6 +33,7 @@ from tests.people import client_as, token_client
 pytestmark = pytest.mark.django_db(transaction=True)
 
 LONG_NOTE = {"kind": "note", "text": "x" * 2000}
+STATED = {"content-length": str(9 * 2**20)}
 
 
 @contextmanager
@@ -93,17 +98,62 @@ def test_a_mistake_in_a_query_is_no_outage():
     assert outage_of(caught.value) is None
 
 
-@pytest.mark.parametrize("free_mb", [70, 10_000], ids=["refused at once", "full midway"])
-def test_an_upload_that_does_not_fit_is_told_so(monkeypatch, free_mb):
+@pytest.mark.parametrize(
+    ("cause", "outage"),
+    [
+        (psycopg.errors.ProgramLimitExceeded(), None),
+        (psycopg.errors.AdminShutdown(), "database"),
+        (psycopg.errors.DiskFull(), "disk"),
+        (sqlite3.OperationalError("Could not decode to UTF-8"), None),
+        (sqlite3.InterfaceError("bad parameter or other API misuse"), None),
+    ],
+)
+def test_only_what_will_pass_is_an_outage(cause, outage):
+    error = OperationalError()
+    error.__cause__ = cause
+    assert outage_of(error) == outage
+
+
+def test_a_message_that_always_fails_is_refused_but_a_fault_of_the_site_refuses_nothing(monkeypatch):
+    access, case, stream = Access.of(token_client().user), new_case(bay="Bay 1"), uuid4()
+    command = {"case": str(case.pk), "at": timezone.now().timestamp(), "id": str(stream)}
+    assert commands.obey(json.dumps(command | {"type": "microphone", "device": "a"}), access)["type"] == "ack"
+    tap = json.dumps(command | {"type": "entry", "entry": LONG_NOTE})
+    frame = commands.FRAME_HEADER.pack(stream.bytes, 0) + bytes(sound.BLOCK_BYTES)
+    for take, message, step in [
+        (commands.obey, tap, "entries.enter"),
+        (commands.take_sound, frame, "streams.store_chunks"),
+    ]:
+
+        def answer(*outcomes, take=take, message=message, step=step):
+            monkeypatch.setattr(f"cdss.cases.actions.{step}", Mock(side_effect=outcomes))
+            return take(message, access)
+
+        refused = answer(KeyError(), DamagedFileError(), IntegrityError())
+        assert (refused["type"], refused["id"]) == ("refused", str(stream))
+        assert answer(IntegrityError(), 1)["type"] in ("ack", "stored")
+        for fault in (PermissionError, InternalError):
+            with pytest.raises(fault):
+                answer(fault())
+
+
+@pytest.mark.parametrize(
+    ("free_mb", "length"),
+    [(70, STATED), (10_000, STATED), (70, {"transfer-encoding": "chunked"})],
+    ids=["refused at once", "full midway", "of no stated length"],
+)
+def test_an_upload_that_does_not_fit_is_told_so(monkeypatch, free_mb, length):
     monkeypatch.setattr("cdss.api.limits.free_bytes", lambda: free_mb * 2**20)
     if free_mb > 100:
         monkeypatch.setattr("cdss.cases.files.encryption.Blocks.write", no_space)
-    headers = {"host": "localhost", "authorization": token_client().authorization, "content-length": str(9 * 2**20)}
+    headers = {"host": "localhost", "authorization": token_client().authorization, **length}
     scope = {"type": "http", "method": "POST", "path": "/api/v1/recordings/"}
     scope["headers"], sent = [(name.encode(), value.encode()) for name, value in headers.items()], []
 
+    parts = iter([bytes(2**20)] * 9)
+
     async def receive():
-        return {"type": "http.request", "body": bytes(2**20), "more_body": True}
+        return {"type": "http.request", "body": next(parts), "more_body": True}
 
     async def keep(message):
         sent.append(message)

@@ -58,8 +58,14 @@ def settle(staged_name: str, name: str) -> None:
     """Quick whatever the file's size, so it may be done under a lock."""
     path = on_disk(name)
     path.parent.mkdir(mode=0o700, exist_ok=True)
-    on_disk(staged_name).replace(path)
-    sync_folder(path.parent)
+    _move(on_disk(staged_name), path)
+
+
+def _move(source: Path, target: Path) -> None:
+    source.replace(target)
+    sync_folder(target.parent)
+    # The case's folder may be new too.
+    sync_folder(target.parent.parent)
 
 
 def on_disk(name: str) -> Path:
@@ -95,8 +101,7 @@ class NewFile(File[bytes]):
             self._plain.flush()
             sync(self._stored)
             super().close()
-            Path(self._stored.name).replace(self._path)
-            sync_folder(self._path.parent)
+            _move(Path(self._stored.name), self._path)
 
     def _discard(self) -> None:
         Path(self._stored.name).unlink(missing_ok=True)
