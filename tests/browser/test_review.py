@@ -142,8 +142,14 @@ def test_a_transcript_is_reviewed_from_the_keyboard(device, server, case):
     press("Enter")
     expect(page.get_by_role("dialog")).to_contain_text("The case ends at 3:22.")
     page.get_by_role("textbox", name="Time").fill("0:50")
+    # The answer is lost twice, and then the person tries again.
+    page.route("**/comments/", lambda route: (route.fetch(), route.abort()), times=2)
+    press("Enter")
+    expect(page.get_by_role("dialog")).to_contain_text("The server did not answer.")
     press("Enter")
     expect(page.get_by_role("dialog")).to_have_count(0)
+    comments = page.request.get("/api/v1" + re.search(r"/cases/[^/]+/", page.url)[0] + "comments/")
+    assert comments.text().count("Said twice") == 1
     press("r")
     page.get_by_label("I understand").check()
     page.get_by_role("button", name="Erase for good").click()
