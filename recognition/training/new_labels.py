@@ -58,5 +58,3 @@ class _Gain(nn.Module):
 
     def right_inverse(self, weight: Tensor) -> Tensor:
         return weight / self._gains
-
-

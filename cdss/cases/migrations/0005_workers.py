@@ -4,19 +4,18 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('cases', '0004_recording_timed'),
+        ("cases", "0004_recording_timed"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Worker',
+            name="Worker",
             fields=[
-                ('name', models.CharField(max_length=300, primary_key=True, serialize=False)),
-                ('queues', models.JSONField()),
-                ('seen_at', models.DateTimeField()),
-                ('clock', models.DateTimeField()),
+                ("name", models.CharField(max_length=300, primary_key=True, serialize=False)),
+                ("queues", models.JSONField()),
+                ("seen_at", models.DateTimeField()),
+                ("clock", models.DateTimeField()),
             ],
         ),
     ]

@@ -4,14 +4,13 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('cases', '0005_workers'),
+        ("cases", "0005_workers"),
     ]
 
     operations = [
         migrations.AddIndex(
-            model_name='utterance',
-            index=models.Index(fields=['case', 'end'], name='cases_utter_case_id_5f6ac2_idx'),
+            model_name="utterance",
+            index=models.Index(fields=["case", "end"], name="cases_utter_case_id_5f6ac2_idx"),
         ),
     ]
