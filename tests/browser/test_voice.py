@@ -38,7 +38,8 @@ def test_a_whole_case_by_voice(device, bay, server):
 
     second.page.reload()
     expect(second.item("Airway")).to_contain_text("Heard")
-    expect(tablet.vital("BP")).to_contain_text("124/76")
+    # If the machine stalls, the tablet opens its microphone again, and Chromium's then plays the room from the start.
+    expect(tablet.vital("BP")).to_contain_text("124/76", timeout=240_000)
     expect(tablet.alert("Low blood pressure")).to_be_hidden()
     expect(tablet.vital("HR")).to_contain_text("92")
     ticks = tablet.page.locator(".item.done b").all_inner_texts()
