@@ -32,7 +32,7 @@ class Hospital(Server):
         self._scratch, self._stack = data.with_name(f"{data.name}-containers"), ExitStack()
         self.services = Services(data.with_name(f"{data.name}-services.log"))
         self._web_port, self._proxy_port = free_port(), free_port()
-        self.url = f"https://127.0.0.1:{self._proxy_port}" if proxy else f"http://127.0.0.1:{self._web_port}"
+        self.url = f"https://127.0.0.1:{self._proxy_port}" if proxy else self.plain_url
         self.described = services_of(self.services.variables)
         for service in self.described.values():
             if service["command"][0] == "cdss":
@@ -79,6 +79,10 @@ class Hospital(Server):
         self._stack.close()
 
     @property
+    def plain_url(self) -> str:
+        return f"http://127.0.0.1:{self._web_port}"
+
+    @property
     def pids(self) -> dict[str, int]:
         return {name: process.popen.pid for name, process in self.processes.items() if process.popen}
 
@@ -94,7 +98,7 @@ class Hospital(Server):
 
     def process_of(self, name: str) -> Process:
         ready = {
-            "web": lambda: self._answers(f"http://127.0.0.1:{self._web_port}"),
+            "web": lambda: self._answers(self.plain_url),
             "proxy": lambda: self._answers(self.url),
         }
         command = self.described[name.partition("-")[0]]["command"]

@@ -67,6 +67,11 @@ class Server:
         return self.command("token", "tests").strip()
 
     @property
+    def plain_url(self) -> str:
+        """For the threaded client of websockets, whose handshake over TLS now and then hangs."""
+        return self.url
+
+    @property
     def tls(self) -> ssl.SSLContext | None:
         authority = self.data / "authority.crt"
         return ssl.create_default_context(cafile=authority) if self.url.startswith("https") else None

@@ -20,10 +20,8 @@ CHUNK = 1600
 class Tablet:
     def __init__(self, server: Server, path: str, headers: Mapping[str, str] | None = None) -> None:
         headers = {"Authorization": f"Bearer {server.token}"} if headers is None else headers
-        address = server.url.replace("http", "ws", 1) + path
-        self._connecting = connect(
-            address, additional_headers=headers, proxy=None, ssl=server.tls, open_timeout=60, max_queue=None
-        )
+        address = server.plain_url.replace("http", "ws", 1) + path
+        self._connecting = connect(address, additional_headers=headers, proxy=None, open_timeout=60, max_queue=None)
         self.case: Message | None = None
 
     def __enter__(self) -> Self:

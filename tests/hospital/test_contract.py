@@ -1,5 +1,7 @@
 """The tests of jobs, events and sockets that `cdss serve` passes, against the services of docker-compose.yml."""
 
+import asyncio
+import json
 import subprocess
 from uuid import uuid4
 
@@ -8,6 +10,7 @@ import psutil
 import psycopg
 import pytest
 import redis
+from websockets.asyncio.client import connect
 
 from benchmarks.hospital import Hospital
 from benchmarks.server import CDSS
@@ -55,6 +58,18 @@ def test_the_proxy_is_believed_about_https_and_no_client_about_its_address(serve
     with psycopg.connect(server.services.database_url) as database:
         addresses = {address for (address,) in database.execute("SELECT address FROM accounts_auditentry")}
     assert "127.0.0.1" in addresses and "192.0.2.7" not in addresses
+
+
+def test_sockets_pass_through_the_proxy(server, bay):
+    address, headers = f"{server.url.replace('http', 'ws', 1)}/ws/bays/{bay}/", server.api.headers
+
+    async def first_messages():
+        options = {"additional_headers": {"Authorization": headers["Authorization"]}, "ssl": server.tls, "proxy": None}
+        async with asyncio.timeout(60), connect(address, **options) as socket:
+            return [json.loads(await socket.recv())["type"] for _ in range(3)]
+
+    for _ in range(30):
+        assert asyncio.run(first_messages()) == ["blank", "case", "beat"]
 
 
 # The tests from here on stop services, and so come last.
